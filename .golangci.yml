@@ -53,29 +53,35 @@ linters:
             - {pkg: github.com/hubbub/hubbub/hub$, desc: only cli imports hub}
             - {pkg: github.com/hubbub/hubbub/hub/internal/cli, desc: a higher layer}
         console:
-          files: ["**/internal/{mcp,api,setup,workflow,document,conversation,chat,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{mcp,api,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/console, desc: a higher layer}]
         mcp:
-          files: ["**/internal/{api,setup,workflow,document,conversation,chat,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{api,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/mcp, desc: a higher layer}]
         api:
-          files: ["**/internal/{setup,workflow,document,conversation,chat,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/api, desc: a higher layer}]
         setup:
-          files: ["**/internal/{workflow,document,conversation,chat,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/setup, desc: a higher layer}]
         workflow:
-          files: ["**/internal/{document,conversation,chat,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/workflow, desc: a higher layer}]
         conversation:
-          files: ["**/internal/{agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/conversation, desc: a higher layer}]
         document:
-          files: ["**/internal/{chat,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/document, desc: a higher layer}]
         chat:
-          files: ["**/internal/{agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/chat, desc: a higher layer}]
+        lounge:
+          files: ["**/internal/{memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/lounge, desc: a higher layer}]
+        memory:
+          files: ["**/internal/{agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/memory, desc: a higher layer}]
         agent:
           files: ["**/internal/{plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/agent, desc: a higher layer}]

@@ -21,7 +21,9 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/console"
 	"github.com/hubbub/hubbub/hub/internal/conversation"
 	"github.com/hubbub/hubbub/hub/internal/document"
+	"github.com/hubbub/hubbub/hub/internal/lounge"
 	"github.com/hubbub/hubbub/hub/internal/mcp"
+	"github.com/hubbub/hubbub/hub/internal/memory"
 	"github.com/hubbub/hubbub/hub/internal/model"
 	"github.com/hubbub/hubbub/hub/internal/peer"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
@@ -50,6 +52,8 @@ type Config struct {
 	// PluginsOnly opens the home just to manage and call its plugins. The hub has no
 	// peers and no watchers, takes up no unfinished work, and listens on a free loopback port.
 	PluginsOnly bool
+
+	clock schedule.Clock
 }
 
 // Hub is a running hub.
@@ -117,7 +121,7 @@ func (h *Hub) open(c Config) error {
 	}
 	h.closers = append(h.closers, data.Close)
 
-	parts, err := h.openRuns(&capability.Hub{Home: home, Cache: cmp.Or(c.Cache, home.Path(config.CacheDir)), Config: files, Store: data}, log)
+	parts, err := h.openRuns(&capability.Hub{Home: home, Cache: cmp.Or(c.Cache, home.Path(config.CacheDir)), Config: files, Store: data}, cmp.Or[schedule.Clock](c.clock, schedule.Wall{}), log)
 	doors := api.Doors{Pages: http.NotFoundHandler(), MCP: http.NotFoundHandler()}
 	if err == nil && !c.PluginsOnly {
 		err = h.start(&parts, home, data, log)
@@ -135,7 +139,7 @@ func (h *Hub) open(c Config) error {
 }
 
 // openRuns wires what a run needs. Nothing happens in it until it is asked.
-func (h *Hub) openRuns(reach *capability.Hub, log *slog.Logger) (parts api.Parts, err error) {
+func (h *Hub) openRuns(reach *capability.Hub, clock schedule.Clock, log *slog.Logger) (parts api.Parts, err error) {
 	data, files := reach.Store, reach.Config
 	parts = api.Parts{Config: files, Tools: tool.NewGate(data, files), Inbox: approval.NewInbox(data)}
 	parts.Tools.Hold("agents", agent.Tools())
@@ -160,7 +164,7 @@ func (h *Hub) openRuns(reach *capability.Hub, log *slog.Logger) (parts api.Parts
 	models := model.NewClient(reach.Secrets.Key)
 	h.onClose(parts.Plugins.Close)
 	h.onClose(models.Close)
-	parts.Agents = &agent.Runner{Store: data, Config: files, Gate: parts.Tools, Models: models, Plugins: parts.Plugins, Tokens: parts.Tokens, Log: log}
+	parts.Agents = &agent.Runner{Store: data, Config: files, Gate: parts.Tools, Models: models, Plugins: parts.Plugins, Tokens: parts.Tokens, Clock: clock, Log: log}
 	return parts, nil
 }
 
@@ -168,7 +172,11 @@ func (h *Hub) openRuns(reach *capability.Hub, log *slog.Logger) (parts api.Parts
 func (h *Hub) start(parts *api.Parts, home config.Home, data *store.Store, log *slog.Logger) (err error) {
 	files := parts.Config
 	parts.Setup = &setup.Editor{Plugins: parts.Plugins, Models: parts.Agents.Models}
-	parts.Chats = chat.New(data, files, parts.Agents)
+	timers := schedule.New(data, parts.Agents.Clock, log)
+	parts.Memories = memory.Open(home.Path(config.CacheDir, "memory"), parts.Agents, parts.Inbox, timers)
+	h.onClose(parts.Memories.Close)
+	parts.Tools.Hold("memories", parts.Memories.Tools())
+	parts.Chats, parts.Lounge = chat.New(parts.Agents, parts.Memories), lounge.New(parts.Agents, timers)
 	h.onClose(parts.Agents.Close)
 	if parts.Peers, err = peer.Open(data, files, parts.Inbox, log); err != nil {
 		return err
@@ -180,7 +188,6 @@ func (h *Hub) start(parts *api.Parts, home config.Home, data *store.Store, log *
 	parts.Documents = document.Open(home.Path(config.CacheDir, "search"), parts.Peers, parts.Agents, parts.Inbox)
 	h.onClose(parts.Documents.Close)
 	parts.Tools.Hold("documents", parts.Documents.Tools())
-	timers := schedule.New(data, log)
 	parts.Workflows = workflow.New(parts.Agents, parts.Conversations, parts.Documents, parts.Inbox, timers)
 	h.onClose(parts.Workflows.Close)
 	parts.Tools.Hold("workflows", parts.Workflows.Tools())
@@ -191,6 +198,7 @@ func (h *Hub) start(parts *api.Parts, home config.Home, data *store.Store, log *
 			return err
 		}
 	}
+	h.onClose(parts.Lounge.Start())
 	h.onClose(timers.Start())
 	parts.Plugins.Watch()
 	return nil

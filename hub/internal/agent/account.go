@@ -1,9 +1,10 @@
 package agent
 
 import (
-	"fmt"
+	"strings"
 	"time"
 
+	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -16,12 +17,24 @@ type Origin struct {
 	Account Account
 }
 
-// Account caps the model tokens that an outsider's runs use in a day. Calls that
+// Account caps the model tokens that some runs use in a day. Calls that
 // are under way when it runs out still finish. The zero Account has no cap.
 type Account struct {
 	// Name is that of its runs, as in "conversations with bob".
 	ID, Name string
-	Daily    int
+	// Daily is the cap, and Setting says where that is set.
+	Daily   int
+	Setting string
+}
+
+// PeerAccount is one for runs that an outsider can cause.
+func (r *Runner) PeerAccount(id, name string) Account {
+	return Account{id, name, r.Config.Now().Limits.PeerTokens, "limits.peer_tokens"}
+}
+
+// WorkflowAccount is that of a workflow's executions that have outside text.
+func (r *Runner) WorkflowAccount(workflow string) Account {
+	return r.PeerAccount("workflow/"+strings.ToLower(workflow), "executions of "+workflow+" with outside text")
 }
 
 type spent struct {
@@ -29,32 +42,34 @@ type spent struct {
 	Tokens int
 }
 
-func (a Account) today(s *store.Snapshot) spent {
+// Spent gives the tokens that an account has used today.
+func (r *Runner) Spent(s *store.Snapshot, a Account) int {
 	var last spent
-	today := spent{Day: time.Now().UTC().Format(time.DateOnly)}
-	if s.Get(spentPrefix+a.ID, &last); last.Day == today.Day {
-		return last
+	if s.Get(spentPrefix+a.ID, &last); last.Day != r.today() {
+		return 0
 	}
-	return today
+	return last.Tokens
 }
 
-func (a Account) check(data *store.Store) error {
-	if a.ID == "" {
-		return nil
+func (r *Runner) today() string { return r.Clock.Now().UTC().Format(time.DateOnly) }
+
+// Afford fails if an account has nothing left today.
+func (r *Runner) Afford(s *store.Snapshot, a Account) error {
+	if r.Spent(s, a) >= a.Daily {
+		return refusal.Conflict.Errorf("%s have used their %d tokens for today (%s); a new day starts at midnight UTC", a.Name, a.Daily, a.Setting)
 	}
-	return data.View(func(s *store.Snapshot) error {
-		if a.today(s).Tokens >= a.Daily {
-			return fmt.Errorf("%s have used their %d tokens for today (limits.peer_tokens); a new day starts at midnight UTC", a.Name, a.Daily)
-		}
-		return nil
-	})
+	return nil
 }
 
-func (a Account) charge(tx *store.Tx, tokens int) {
-	if a.ID == "" {
-		return
+func (r *run) afford() error {
+	if r.account.ID == "" {
+		return nil
 	}
-	today := a.today(&tx.Snapshot)
-	today.Tokens += max(tokens, 0)
-	tx.Put(spentPrefix+a.ID, today)
+	return r.runner.Store.View(func(s *store.Snapshot) error { return r.runner.Afford(s, r.account) })
+}
+
+func (r *run) spend(tx *store.Tx, tokens int) {
+	if r.account.ID != "" {
+		tx.Put(spentPrefix+r.account.ID, spent{r.runner.today(), r.runner.Spent(&tx.Snapshot, r.account) + max(tokens, 0)})
+	}
 }

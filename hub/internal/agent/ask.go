@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"sync/atomic"
 
@@ -26,7 +27,7 @@ func (r *run) complete(ctx context.Context, step Step, voice func(uint64) (speec
 	if err := r.charge(&r.record.ModelCalls, r.limits.ModelCalls, " model calls", "model_calls"); err != nil {
 		return model.Message{}, err
 	}
-	if err := r.account.check(r.runner.Store); err != nil {
+	if err := r.afford(); err != nil {
 		return model.Message{}, err
 	}
 	step.Draft = newDraft()
@@ -41,7 +42,7 @@ func (r *run) complete(ctx context.Context, step Step, voice func(uint64) (speec
 	r.mu.Lock()
 	r.record.Tokens += reply.Tokens
 	r.mu.Unlock()
-	charge := func(tx *store.Tx) { r.account.charge(tx, reply.Tokens) }
+	charge := func(tx *store.Tx) { r.spend(tx, reply.Tokens) }
 	if err != nil { // A call that was cut off counts too, or a peer could spend without end by pausing.
 		_ = r.Commit(func(tx *store.Tx) error { charge(tx); return nil })
 		return model.Message{}, err
@@ -65,6 +66,24 @@ func (r *run) ask(ctx context.Context, key string, prompt *contract.Prompt) (mod
 		messages = messages[1:]
 	}
 	return r.complete(ctx, Step{Record: tool.Record{Type: StepAsked, Key: key}}, silence, settings, model.Request{Messages: messages})
+}
+
+// Ask puts a prompt to a model, in a run of its own. A reply that read finds a fault in is sent back with that, twice at most.
+func (r *Runner) Ask(ctx context.Context, agent string, origin Origin, prompt *contract.Prompt, read func(reply string) error) (id string, _ error) {
+	return r.execute(ctx, agent, origin, func(current *run) (*Answer, error) {
+		for misses, asked := 1, prompt; ; misses++ {
+			reply, err := current.ask(current.ctx, "", asked)
+			if err != nil {
+				return nil, err
+			} else if reply.CutOff {
+				return nil, errors.New("the model's reply was cut off")
+			} else if err = read(reply.Text); err == nil || misses == maxMisses {
+				return nil, err
+			}
+			fault := Quoted("Your last reply could not be used. Reply anew. Its fault was", err.Error())
+			asked = &contract.Prompt{Model: prompt.Model, System: prompt.System, Text: prompt.Text + "\n\n" + fault}
+		}
+	})
 }
 
 func (r *run) askForPlugin(ctx context.Context, prompt *contract.Prompt) (string, error) {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/approval"
@@ -29,6 +28,17 @@ type Request struct {
 	Tainted bool `json:",omitempty"`
 	// Step is set, in place of Thread, for a step of a workflow.
 	Step *StepOf `json:",omitempty"`
+	// Lounge says that other agents wrote the text and will read the answer. The run then changes nothing, and recalls only what is published.
+	Lounge bool `json:",omitempty"`
+	// About, if it is set, is what to recall memories for, in place of the text.
+	About string `json:",omitempty"`
+}
+
+func (r Request) origin() string {
+	if r.Lounge {
+		return contract.OriginAgent
+	}
+	return contract.OriginPerson
 }
 
 // StepOf is what a workflow's step asks of its run.
@@ -38,6 +48,8 @@ type StepOf struct {
 	Named []string `json:",omitempty"`
 	// Schema is that of its answer, if that has one.
 	Schema json.RawMessage `json:",omitempty"`
+	// Outward says that its answer may be passed to a peer.
+	Outward bool `json:",omitempty"`
 	// Cause is handed on to the events that its plugins publish. With FromPeer, its input may quote a peer.
 	capability.Cause
 }
@@ -52,13 +64,29 @@ type Result struct {
 	// Writes tells, of a run that gave no answer, the calls that may have changed something.
 	Writes  string
 	Tainted bool
+	// Origin is the answer's, and Given the memories that the run has had.
+	Origin string
+	Given  []string
+}
+
+// History is what a turn is given of its thread.
+type History struct {
+	Messages []model.Message
+	// Runs wrote the Messages, and Origin is that of the last answer.
+	Runs   []string
+	Origin string
+	// Summary stands for what came before them. If it is new, Folded counts the turns that it covers.
+	Summary string
+	Folded  int
+	// About is the Request's.
+	About string
 }
 
 // Threads keeps what came before a Request, and what comes of it.
 type Threads struct {
-	History func(s *store.Snapshot, thread string) []model.Message
-	// End is a part of the transaction that ends the run.
-	End func(*store.Tx, Result)
+	History func(ctx context.Context, thread string) (History, error)
+	// End gives a part of the transaction that ends the run.
+	End func(Result) (func(*store.Tx), error)
 }
 
 // Start journals a run, which begins once the transaction has committed.
@@ -86,7 +114,7 @@ func (r *Runner) launch(record Run, request Request, begun bool) {
 			return capability.Cause{Hops: step.Hops, Root: step.Root, FromPeer: current.Tainted()}
 		})
 		if step.FromPeer {
-			current.account = Account{"workflow/" + strings.ToLower(step.Workflow), "executions of " + step.Workflow + " with outside text", current.limits.PeerTokens}
+			current.account = r.WorkflowAccount(step.Workflow)
 		}
 	}
 	r.jobs.Go(func() {
@@ -101,35 +129,37 @@ func (r *Runner) launch(record Run, request Request, begun bool) {
 
 // work does a job and ends its run, unless it gives an error.
 func (r *run) work(request Request, begun bool) error {
-	var history []model.Message
-	err := r.runner.Store.View(func(s *store.Snapshot) error {
-		if history = r.runner.Threads.History(s, request.Thread); begun {
-			r.recall(store.Decode[Step](s, r.Stream()))
+	if begun {
+		if err := r.runner.Store.View(func(s *store.Snapshot) error { r.takeUp(store.Decode[Step](s, r.Stream())); return nil }); err != nil {
+			return err
 		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	if request.Tainted {
-		r.Taint()
 	}
 	result := Result{Request: request}
-	err = r.perform(func() error {
+	err := r.perform(func() error {
 		agent, err := r.awaitAgent(request.Agent)
+		if err != nil {
+			return err
+		}
+		top := r.topTurn(agent, request)
+		top.voice = r.draft
+		history, err := r.history(request.Thread)
 		if err == nil {
-			top := r.topTurn(agent, request)
-			top.voice = r.draft
-			result.Answer, result.Messages, err = top.answer(history, &contract.Message{Origin: contract.OriginPerson, Text: request.Text})
+			result.Answer, result.Messages, err = top.answer(history, &contract.Message{Origin: request.origin(), Text: request.Text})
 		}
 		return err
 	})
 	if errors.Is(err, tool.ErrSuspended) {
 		return err
 	}
-	result.Run, result.Tainted = r.now(), r.Tainted()
+	result.Run, result.Tainted, result.Origin, result.Given = r.now(), r.Tainted() || request.Tainted, r.origin(), r.given
 	if result.finish(err, false); err != nil {
 		result.Writes = r.writes("")
+	}
+	var endTurn func(*store.Tx)
+	if request.Step == nil {
+		if endTurn, err = r.runner.Threads.End(result); err != nil {
+			return err
+		}
 	}
 	return r.runner.Store.Update(func(tx *store.Tx) error {
 		if begun { // The agent may have changed, and so never have come back to a question.
@@ -139,9 +169,20 @@ func (r *run) work(request Request, begun bool) error {
 		if request.Step != nil {
 			return r.runner.EndStep(tx, result)
 		}
-		r.runner.Threads.End(tx, result)
+		endTurn(tx)
 		return nil
 	})
+}
+
+func (r *run) history(thread string) (history History, err error) {
+	if thread == "" {
+		return history, nil
+	}
+	history, err = r.runner.Threads.History(r.ctx, thread)
+	if r.read(history.Origin); err == nil && history.Folded > 0 {
+		err = r.note(Step{Record: tool.Record{Type: StepSummarized}, Turns: history.Folded}, nil)
+	}
+	return history, suspension(err)
 }
 
 // awaitAgent waits for a person to mend a faulty file, which a hub that has restarted has no last good version of.

@@ -42,16 +42,21 @@ type Run struct {
 // Step is an entry of a run's stream. The gate writes those of tool calls.
 type Step struct {
 	tool.Record
-	Message *model.Message `json:"message,omitempty" doc:"What the model, or the plugin, wrote"`
-	Tokens  int            `json:"tokens,omitempty"`
-	Draft   uint64         `json:"draft,omitempty" doc:"Tells the streamed text of this try from that of one that a restart cut short"`
-	Grade   *Grade         `json:"grade,omitempty"`
-	Answer  *Answer        `json:"answer,omitempty" doc:"What the run gave, as far as it got"`
+	Message  *model.Message `json:"message,omitempty" doc:"What the model, or the plugin, wrote"`
+	Tokens   int            `json:"tokens,omitempty"`
+	Draft    uint64         `json:"draft,omitempty" doc:"Tells the streamed text of this try from that of one that a restart cut short"`
+	Memories []string       `json:"memories,omitempty" doc:"The ids of those that were recalled"`
+	Origin   string         `json:"origin,omitempty" doc:"The least trusted that the run has read, with those"`
+	Turns    int            `json:"turns,omitempty" doc:"How many of its thread's turns the summary now covers"`
+	Grade    *Grade         `json:"grade,omitempty"`
+	Answer   *Answer        `json:"answer,omitempty" doc:"What the run gave, as far as it got"`
 }
 
 // The types of a Step, beyond those of a tool.Record.
 const (
-	StepStarted = "started"
+	StepStarted    = "started"
+	StepSummarized = "summarized"
+	StepRecalled   = "recalled"
 	// StepModel is a reply in an agent's own turn, and StepAsked any other reply of a model.
 	StepModel   = "model"
 	StepAsked   = "asked"

@@ -16,8 +16,8 @@ type past struct {
 	calls map[string]map[string]tool.Record
 }
 
-// recall takes up what the run had done and spent.
-func (r *run) recall(steps []Step) {
+// takeUp takes up what the run had done and spent.
+func (r *run) takeUp(steps []Step) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.past = past{map[[2]string]Step{}, map[string]map[string]tool.Record{}}
@@ -32,6 +32,8 @@ func (r *run) recall(steps []Step) {
 				r.Taint()
 			}
 		default:
+			r.read(step.Origin)
+			r.given = append(r.given, step.Memories...)
 			if r.past.steps[[2]string{step.Type, step.Key}] = step; step.Tokens > 0 {
 				r.record.ModelCalls++
 			}

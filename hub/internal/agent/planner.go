@@ -40,6 +40,9 @@ func Find(files *config.Config, name string) (*config.Agent, error) {
 // topTurn makes a request's first turn. In a space, an agent can read that space's documents and do nothing else,
 // whatever its file says, since whoever asks may be allowed no more than that.
 func (r *run) topTurn(agent *config.Agent, request Request) *turn {
+	if r.access, r.readOnly = request.access(), request.Lounge; request.Tainted {
+		r.Taint()
+	}
 	if request.Space != "" {
 		confined := *agent
 		confined.Delegates = nil
@@ -52,15 +55,21 @@ func (r *run) topTurn(agent *config.Agent, request Request) *turn {
 }
 
 // Consult has an agent answer a caller who waits. The run belongs to no thread.
-func (r *Runner) Consult(ctx context.Context, request Request, origin string) (text string, err error) {
+func (r *Runner) Consult(ctx context.Context, request Request, origin Origin) (reply Reply, err error) {
 	agent, err := Find(r.Config.Recent(), request.Agent)
 	if err != nil {
-		return "", err
+		return reply, err
 	}
-	_, err = r.execute(ctx, agent.Name, Origin{What: origin}, func(current *run) (*Answer, error) {
-		answer, _, err := current.topTurn(agent, request).answer(nil, &contract.Message{Origin: contract.OriginPerson, Text: request.Text})
-		text = answer.Text
+	reply.Run, err = r.execute(ctx, agent.Name, origin, func(current *run) (*Answer, error) {
+		answer, _, err := current.topTurn(agent, request).answer(History{About: request.About}, &contract.Message{Origin: request.origin(), Text: request.Text})
+		reply.Text, reply.Tainted = answer.Text, current.Tainted()
 		return &answer, err
 	})
-	return text, cmp.Or(ctx.Err(), err)
+	return reply, cmp.Or(ctx.Err(), err)
+}
+
+// Reply is what Consult gives.
+type Reply struct {
+	Run, Text string
+	Tainted   bool
 }

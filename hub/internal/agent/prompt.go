@@ -110,7 +110,7 @@ func labelled(message *contract.Message) string {
 	if len(message.Data) > 0 {
 		text += "\nData: " + string(message.Data)
 	}
-	return quoted(label, text)
+	return Quoted(label, text)
 }
 
 func labelledFile(file *contract.File) string {
@@ -120,10 +120,11 @@ func labelledFile(file *contract.File) string {
 	} else if file.Shared {
 		label = "A file from your own person, which the other side has too"
 	}
-	return quoted(label, "Name: "+file.Name+"\n"+file.Text)
+	return Quoted(label, "Name: "+file.Name+"\n"+file.Text)
 }
 
-func quoted(label, text string) string { return label + ":\n> " + quoteLines.Replace(text) }
+// Quoted puts a text under a label of the hub's, so that no line of it can pass for one.
+func Quoted(label, text string) string { return label + ":\n> " + quoteLines.Replace(text) }
 
 func toolMessage(result tool.Record) model.Message {
 	message := model.Message{Role: model.ToolRole, CallID: result.CallID, Text: plain(result.Output)}

@@ -71,12 +71,14 @@ func (t *turn) grade(key, grader, criteria string, history []model.Message, task
 	}
 	var earlier []string
 	for _, m := range history {
-		label := map[string]string{model.User: "An earlier task", model.Assistant: "An earlier reply", model.ToolRole: "Evidence, from an earlier turn"}[m.Role]
+		label := map[string]string{
+			model.System: "Evidence, from the agent's memory", model.User: "An earlier task", model.Assistant: "An earlier reply", model.ToolRole: "Evidence, from an earlier turn",
+		}[m.Role]
 		if m.Text != "" {
-			earlier = append(earlier, quoted(label, m.Text))
+			earlier = append(earlier, Quoted(label, m.Text))
 		}
 	}
-	material := slices.Concat([]string{"The rubric:\n" + criteria}, earlier, []string{quoted("The task", task)}, evidence, []string{quoted("The answer", answer)})
+	material := slices.Concat([]string{"The rubric:\n" + criteria}, earlier, []string{Quoted("The task", task)}, evidence, []string{Quoted("The answer", answer)})
 	reply, err := t.ask(t.ctx, key, &contract.Prompt{Model: grader, System: graderRules, Text: strings.Join(material, "\n\n")})
 	if err != nil {
 		return Grade{Verdict: GraderError, Feedback: err.Error()}
@@ -92,7 +94,7 @@ func (t *turn) evidence() (evidence []string, err error) {
 			if call.Type == tool.TypeCall {
 				arguments[call.Key] = call.Arguments
 			} else if call.Type == tool.TypeResult && call.Tool != tool.Todos && strings.HasPrefix(call.Key, t.path) {
-				evidence = append(evidence, quoted("Evidence, from a call by "+call.Agent, call.Tool+" "+arguments[call.Key]+"\n"+toolMessage(call).Text))
+				evidence = append(evidence, Quoted("Evidence, from a call by "+call.Agent, call.Tool+" "+arguments[call.Key]+"\n"+toolMessage(call).Text))
 			}
 		}
 		return nil

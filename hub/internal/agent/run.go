@@ -24,13 +24,18 @@ type run struct {
 	account Account
 	step    *StepOf // nil outside a workflow
 	past    past
-	tainted atomic.Bool
-	ctx     context.Context
-	stop    context.CancelCauseFunc
-	left    chan struct{} // closed when it is no longer live
+	access  access
+	// readOnly says that no turn has a tool that writes.
+	readOnly          bool
+	tainted, readTool atomic.Bool
+
+	ctx  context.Context
+	stop context.CancelCauseFunc
+	left chan struct{} // closed when it is no longer live
 
 	mu     sync.Mutex
 	record Run
+	given  []string // the memories that its turns have had
 	clock
 }
 

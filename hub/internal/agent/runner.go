@@ -4,6 +4,7 @@ package agent
 
 import (
 	"cmp"
+	"context"
 	"log/slog"
 	"sync"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/model"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/schedule"
 	"github.com/hubbub/hubbub/hub/internal/secret"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/tool"
@@ -25,7 +27,10 @@ type Runner struct {
 	Models  *model.Client
 	Plugins *plugin.Host
 	Tokens  *auth.Tokens
+	Clock   schedule.Clock
 	Threads Threads
+	// Recall gives the memories that bear on a message, oldest first.
+	Recall func(ctx context.Context, on Occasion, message string) ([]Recalled, error)
 	// EndStep is a part of the transaction that ends the run of a workflow's step.
 	EndStep func(*store.Tx, Result) error
 	Log     *slog.Logger
@@ -46,6 +51,7 @@ type Agent struct {
 	Tools       []string             `json:"tools"`
 	PublicTools []string             `json:"public_tools"`
 	Delegates   []string             `json:"delegates"`
+	Memory      bool                 `json:"memory"`
 	Reviewed    bool                 `json:"reviewed"`
 	Suggestions []config.Suggestions `json:"suggestions,omitempty"`
 	File        string               `json:"file"`
@@ -68,7 +74,7 @@ func Describe(a *config.Agent) Agent {
 	return Agent{
 		Name: a.Name, Description: a.Description, Model: a.Model, Plugin: a.Plugin, Public: a.Public != nil, File: a.Source.File,
 		Tools: append([]string{}, a.Tools...), PublicTools: append([]string{}, cmp.Or(a.Public, &config.Public{}).Tools...),
-		Delegates: append([]string{}, a.Delegates...), Reviewed: a.Review != nil, Suggestions: a.Suggestions,
+		Delegates: append([]string{}, a.Delegates...), Memory: a.Memory, Reviewed: a.Review != nil, Suggestions: a.Suggestions,
 	}
 }
 

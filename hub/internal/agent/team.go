@@ -78,7 +78,7 @@ func delegate(ctx context.Context, arguments []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	answer, _, err := parent.newTurn(agent, parent, tool.UseOf(ctx).Key+"/").answer(nil, &contract.Message{Origin: contract.OriginAgent, Text: task.Text})
+	answer, _, err := parent.newTurn(agent, parent, tool.UseOf(ctx).Key+"/").answer(History{}, &contract.Message{Origin: contract.OriginAgent, Text: task.Text})
 	if err != nil {
 		return nil, fmt.Errorf("%s failed: %w%s", agent.Name, err, parent.writes(tool.UseOf(ctx).Key+"/"))
 	}

@@ -45,7 +45,8 @@ func silence(uint64) (speech, error) {
 func (r *run) newTurn(agent *config.Agent, parent *turn, path string) *turn {
 	t := &turn{run: r, agent: agent, parent: parent, path: path, voice: silence}
 	t.caller = tool.Caller{
-		Whitelist: agent.Tools, Agent: agent.Name, Unattended: agent.Unattended, Named: cmp.Or(agent.Public, &config.Public{}).Tools, Run: r,
+		Whitelist: agent.Tools, Agent: agent.Name, Unattended: agent.Unattended, Named: cmp.Or(agent.Public, &config.Public{}).Tools,
+		ReadOnly: r.readOnly, Run: r,
 	}
 	if r.step != nil {
 		t.caller.Step, t.caller.Named = r.step.ID, slices.Concat(t.caller.Named, r.step.Named)
@@ -131,6 +132,9 @@ func (t *turn) call(ctx context.Context, call tool.Call) (output []byte, err err
 			done := t.using(call.Name)
 			defer func() { done(err != nil) }()
 		}
+	}
+	if !slices.Contains(inward, call.Name) {
+		t.read(OriginTool)
 	}
 	if call.Name != tool.Task { // A delegate's own calls say whether it is at work.
 		defer t.occupy()()

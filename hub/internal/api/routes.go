@@ -20,6 +20,8 @@ func (p Parts) routes(r router, local string) {
 	p.conversationRoutes(r)
 	p.inboxRoutes(r)
 	p.chatRoutes(r)
+	p.memoryRoutes(r)
+	p.loungeRoutes(r)
 	p.workflowRoutes(r)
 	p.spaceRoutes(r)
 	p.documentRoutes(r)
@@ -35,7 +37,7 @@ type Status struct {
 	Discovery string   `json:"discovery" enum:"visible,hidden,off"`
 	Peers     int      `json:"peers"`
 	Online    int      `json:"online" doc:"How many of its peers are"`
-	Problems  []string `json:"problems" doc:"Faults in its files and its MCP servers, and why discovery is not working"`
+	Problems  []string `json:"problems" doc:"Faults in its files, its MCP servers and its agents' memory, and why discovery is not working"`
 }
 
 // Status describes the hub.
@@ -47,7 +49,7 @@ func (p Parts) Status(who auth.Caller) (Status, error) {
 	files := p.Config.Refresh()
 	status := Status{
 		Name: files.Name, ID: p.Peers.ID(), QUIC: p.Peers.Addr().String(), Discovery: files.Discovery, Peers: len(peers),
-		Problems: append(files.Faults(), slices.Concat(p.Tools.Clashes(), p.Servers.Problems())...),
+		Problems: append(files.Faults(), slices.Concat(p.Tools.Clashes(), p.Servers.Problems(), p.Memories.Problems())...),
 	}
 	for _, listed := range peers {
 		if listed.Online {

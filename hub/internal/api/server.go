@@ -18,6 +18,8 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/conversation"
 	"github.com/hubbub/hubbub/hub/internal/document"
+	"github.com/hubbub/hubbub/hub/internal/lounge"
+	"github.com/hubbub/hubbub/hub/internal/memory"
 	"github.com/hubbub/hubbub/hub/internal/peer"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
@@ -34,6 +36,8 @@ type Parts struct {
 	Peers         *peer.Network
 	Conversations *conversation.Conversations
 	Chats         *chat.Chats
+	Memories      *memory.Memories
+	Lounge        *lounge.Lounge
 	Inbox         *approval.Inbox
 	Agents        *agent.Runner
 	Tools         *tool.Gate

@@ -38,18 +38,20 @@ const (
 	ToolChange Kind = "tool_change"
 	// HeldBack is an invitation by a program with a token, which the guard has stopped.
 	HeldBack Kind = "held_back"
+	// Reminder is an agent's note that has fallen due.
+	Reminder Kind = "reminder"
 )
 
 // Approval is a question that waits for a person.
 type Approval struct {
 	ID           string    `json:"id"`
 	Seq          uint64    `json:"seq" doc:"Counts the questions that this hub has asked"`
-	Kind         Kind      `json:"kind" enum:"invitation,handoff,outcome,rejection,pairing,share,step,cut_off,tool_call,tool_change,held_back"`
+	Kind         Kind      `json:"kind" enum:"invitation,handoff,outcome,rejection,pairing,share,step,cut_off,tool_call,tool_change,held_back,reminder"`
 	Title        string    `json:"title" doc:"The hub's own words, and names"`
 	Detail       string    `json:"detail" doc:"May be a peer's or a model's text. For a tool call, its exact arguments"`
 	Conversation string    `json:"conversation,omitempty"`
 	Execution    string    `json:"execution,omitempty"`
-	Subject      string    `json:"subject,omitempty" doc:"An outcome's or a tool's digest, a share's id, or the address of the hub that asks to pair"`
+	Subject      string    `json:"subject,omitempty" doc:"An outcome's or a tool's digest, a share's or a note's id, or the address of the hub that asks to pair"`
 	Agent        string    `json:"agent,omitempty"`
 	Tool         string    `json:"tool,omitempty"`
 	Stream       string    `json:"stream,omitempty" doc:"Where a tool call is journalled: run/ID"`

@@ -11,6 +11,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/memory"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
@@ -24,28 +25,33 @@ const (
 
 // Chats is all of a hub's threads.
 type Chats struct {
-	store  *store.Store
-	config *config.Live
-	agents *agent.Runner
+	store    *store.Store
+	config   *config.Live
+	agents   *agent.Runner
+	memories *memory.Memories
 }
 
 // New makes it the keeper of the runner's threads.
-func New(s *store.Store, live *config.Live, agents *agent.Runner) *Chats {
-	agents.Threads = agent.Threads{History: history, End: end}
-	return &Chats{s, live, agents}
+func New(agents *agent.Runner, memories *memory.Memories) *Chats {
+	c := &Chats{agents.Store, agents.Config, agents, memories}
+	agents.Threads = agent.Threads{History: c.history, End: c.end}
+	return c
 }
 
 // Thread is a person's chat with one agent.
 type Thread struct {
-	ID      string    `json:"id"`
-	Agent   string    `json:"agent"`
-	Space   string    `json:"space_id,omitempty" doc:"Its agent can read this space's documents, and do nothing else"`
-	Title   string    `json:"title" doc:"The start of its first message"`
-	Turns   int       `json:"turns" doc:"How many have ended"`
-	Running string    `json:"running,omitempty" doc:"The id of the run that is under way"`
-	Tainted bool      `json:"has_read_peer,omitempty" doc:"Its agent has read a peer's text, and so asks before it writes or reaches the network"`
-	Created time.Time `json:"created"`
-	Updated time.Time `json:"updated"`
+	ID         string    `json:"id"`
+	Agent      string    `json:"agent"`
+	Space      string    `json:"space_id,omitempty" doc:"Its agent can read this space's documents, and do nothing else"`
+	Title      string    `json:"title" doc:"The start of its first message"`
+	Turns      int       `json:"turns" doc:"How many have ended"`
+	Running    string    `json:"running,omitempty" doc:"The id of the run that is under way"`
+	Last       string    `json:"last_run,omitempty" doc:"The id of the last that has ended"`
+	Tainted    bool      `json:"has_read_peer,omitempty" doc:"Its agent has read a peer's text, and so asks before it writes or reaches the network"`
+	Summary    string    `json:"summary,omitempty" doc:"What its agent is given in place of its first turns. Left out of a list"`
+	Summarized int       `json:"summarized_turns,omitempty" doc:"How many those are"`
+	Created    time.Time `json:"created"`
+	Updated    time.Time `json:"updated"`
 }
 
 // Message is what a person says.
@@ -116,8 +122,12 @@ func (c *Chats) Show(who auth.Caller, typed string) (thread Thread, err error) {
 		return thread, err
 	}
 	read := func(id string) error {
-		_, err := c.store.Get(threadPrefix+id, &thread)
-		return err
+		return c.store.View(func(s *store.Snapshot) error {
+			s.Get(threadPrefix+id, &thread)
+			folded := summaryOf(s, id, memory.LossesOf(s, id))
+			thread.Summary, thread.Summarized = folded.Text, folded.Turns
+			return nil
+		})
 	}
 	if err = read(strings.ToLower(typed)); err == nil && thread.ID == "" {
 		if typed, err = c.store.Resolve(kind, typed); err == nil {

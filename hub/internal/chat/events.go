@@ -15,6 +15,8 @@ import (
 // The types of an Event.
 const (
 	EventThinking   = "thinking"
+	EventSummary    = "summary"
+	EventRecall     = "recall"
 	EventReasoning  = "reasoning"
 	EventToken      = "token"
 	EventMessage    = "message_end"
@@ -34,12 +36,15 @@ const (
 type Event struct {
 	// Cursor is where a reader that has had this event goes on from.
 	Cursor Cursor `json:"-"`
-	Type   string `json:"type" enum:"thinking,reasoning,token,message_end,superseded,phase,todo_update,approval,approval_result,tool_start,tool_result,review_result,error,done"`
+	Type   string `json:"type" enum:"thinking,summary,recall,reasoning,token,message_end,superseded,phase,todo_update,approval,approval_result,tool_start,tool_result,review_result,error,done"`
 
 	Status string        `json:"status,omitempty" doc:"Of thinking: start or end. Of approval_result: approved or rejected. Of done: the run's state"`
 	Text   string        `json:"text,omitempty"`
 	Phase  string        `json:"phase,omitempty" enum:"planning,executing,reviewing,result"`
 	Todos  *[]agent.Todo `json:"todos,omitempty"`
+
+	Turns    int      `json:"turns,omitempty" doc:"How many of the thread's turns its new summary covers"`
+	Memories []string `json:"memories,omitempty" doc:"The ids of those that an agent was given"`
 
 	Name      string `json:"name,omitempty" doc:"The tool's"`
 	Agent     string `json:"agent,omitempty" doc:"The one that calls it"`

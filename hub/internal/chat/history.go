@@ -1,6 +1,8 @@
 package chat
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -9,8 +11,10 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/memory"
 	"github.com/hubbub/hubbub/hub/internal/model"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/tool"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
 
@@ -27,13 +31,14 @@ const (
 
 // Turn is a message, and what came of it.
 type Turn struct {
-	Run     string    `json:"run_id"`
-	Time    time.Time `json:"time"`
-	Message string    `json:"message"`
-	Answer  string    `json:"answer"`
-	Verdict string    `json:"verdict,omitempty" doc:"Of the answer's last review"`
-	State   string    `json:"state" enum:"completed,failed,cancelled"`
-	Error   string    `json:"error,omitempty"`
+	Run       string    `json:"run_id"`
+	Time      time.Time `json:"time"`
+	Message   string    `json:"message"`
+	Answer    string    `json:"answer"`
+	Verdict   string    `json:"verdict,omitempty" doc:"Of the answer's last review"`
+	State     string    `json:"state" enum:"completed,failed,cancelled"`
+	Error     string    `json:"error,omitempty"`
+	Forgotten string    `json:"forgotten,omitempty" enum:"answer,all" doc:"What of it no model is given any more"`
 }
 
 // entry is a turn in its thread's stream.
@@ -42,18 +47,25 @@ type entry struct {
 	// Work is the tool calls and results between the message and the answer, as far as they are recalled.
 	Work   []model.Message `json:"work,omitempty"`
 	Writes string          `json:"writes,omitempty"`
+	Origin string          `json:"origin,omitempty"`
 }
 
-func end(tx *store.Tx, result agent.Result) {
-	var thread Thread
-	tx.Get(threadPrefix+result.Thread, &thread)
-	thread.Running, thread.Tainted, thread.Updated = "", result.Tainted, result.Ended
-	thread.Turns++
-	tx.Put(threadPrefix+thread.ID, thread)
-	tx.AppendJSON(threadPrefix+thread.ID, entry{
-		Turn{result.ID, result.Started, result.Request.Text, result.Answer.Text, result.Answer.Verdict, result.State, result.Error},
-		recalled(result.Messages), result.Writes,
+func (c *Chats) end(result agent.Result) (func(*store.Tx), error) {
+	body := store.JSON(entry{
+		Turn{Run: result.ID, Time: result.Started, Message: result.Request.Text, Answer: result.Answer.Text, Verdict: result.Answer.Verdict, State: result.State, Error: result.Error},
+		recalled(result.Messages), result.Writes, result.Origin,
 	})
+	keep, err := c.memories.Keep(result)
+	return func(tx *store.Tx) {
+		var thread Thread
+		tx.Get(threadPrefix+result.Thread, &thread)
+		before := thread.Last
+		thread.Running, thread.Last, thread.Tainted, thread.Updated = "", result.ID, result.Tainted, result.Ended
+		thread.Turns++
+		tx.Put(threadPrefix+thread.ID, thread)
+		tx.Append(threadPrefix+thread.ID, body)
+		keep(tx, thread.Turns, before)
+	}, err
 }
 
 // recalled keeps the last calls that fit the window, and never a result without its call.
@@ -62,13 +74,16 @@ func recalled(messages []model.Message) (work []model.Message) {
 	for len(work) > window-2 || len(work) > 0 && work[0].Role == model.ToolRole {
 		work = work[1:]
 	}
+	fromMemory := map[string]bool{} // by call. A person may delete what those gave.
 	for i, m := range work {
-		if m.Role == model.ToolRole && len(m.Text) > maxRecalled {
+		if fromMemory[m.CallID] {
+			work[i].Text = "[no longer at hand]"
+		} else if m.Role == model.ToolRole && len(m.Text) > maxRecalled {
 			work[i].Text = strings.ToValidUTF8(m.Text[:maxRecalled], "") + "\n[the rest is no longer at hand]"
 		}
 		work[i].Calls = slices.Clone(m.Calls)
 		for j, call := range m.Calls {
-			if len(call.Arguments) > maxRecalled {
+			if fromMemory[call.ID] = call.Name == tool.MemorySearch || call.Name == tool.MemoryGraph; len(call.Arguments) > maxRecalled {
 				work[i].Calls[j].Arguments = "{}"
 			}
 		}
@@ -76,12 +91,54 @@ func recalled(messages []model.Message) (work []model.Message) {
 	return work
 }
 
-// history reads back from the end only as far as the window goes, so a turn costs the same in any thread.
-func history(s *store.Snapshot, thread string) (messages []model.Message) {
+// turnOf gives a turn without what has been forgotten of it.
+func turnOf(s *store.Snapshot, thread string, seq int, losses memory.Losses) (turn entry) {
+	_ = json.Unmarshal(s.Entry(threadPrefix+thread, uint64(seq)).GetBody(), &turn) // A failed read fails the snapshot.
+	if losses[turn.Run] == memory.LostAll {
+		turn.Message = ""
+	}
+	if losses[turn.Run] != 0 {
+		turn.Answer, turn.Error, turn.Work, turn.Writes = "", "", nil, ""
+	}
+	return turn
+}
+
+// history is the runner's History. It first folds the turns that have left the window into the summary.
+func (c *Chats) history(ctx context.Context, id string) (h agent.History, err error) {
+	var folded summary
+	var material *contract.Transcript
+	var through int
+	err = c.store.View(func(s *store.Snapshot) error {
+		var thread Thread
+		if s.Get(threadPrefix+id, &thread); thread.Turns == 0 {
+			return nil
+		}
+		losses := memory.LossesOf(s, id)
+		h, folded = recent(s, thread, losses), summaryOf(s, id, losses)
+		if outside := thread.Turns - len(h.Runs); outside > folded.Turns {
+			through = min(outside+foldAhead, thread.Turns)
+			material = folded.material(s, thread, losses, through)
+		}
+		return nil
+	})
+	if material != nil && err == nil {
+		if folded, err = c.fold(ctx, id, folded, material, through); folded.Turns == through {
+			h.Folded = through
+		}
+	}
+	h.Summary = folded.Text
+	return h, err
+}
+
+// forgotten stands in a model's context for what a person has deleted.
+const forgotten = "(forgotten)"
+
+// recent reads back from the end only as far as the window goes, so a turn costs the same in any thread.
+func recent(s *store.Snapshot, thread Thread, losses memory.Losses) (h agent.History) {
 	room := maxWork
-	for seq := s.Head(threadPrefix + thread).Seq; seq > 0 && len(messages) < window; seq-- {
-		var turn entry
-		_ = json.Unmarshal(s.Entry(threadPrefix+thread, seq).GetBody(), &turn) // A failed read fails the snapshot.
+	for seq := thread.Turns; seq > 0 && len(h.Messages) < window; seq-- {
+		turn := turnOf(s, thread.ID, seq, losses)
+		h.Runs, h.Origin = append(h.Runs, turn.Run), cmp.Or(h.Origin, turn.Origin)
 		for _, m := range turn.Work {
 			room -= len(m.Text) + len(m.Thinking)
 			for _, call := range m.Calls {
@@ -94,13 +151,15 @@ func history(s *store.Snapshot, thread string) (messages []model.Message) {
 		if room < 0 {
 			turn.Work = nil
 		}
-		if turn.Answer == "" { // Many servers insist that the roles alternate.
+		if losses[turn.Run] != 0 { // Many servers insist that the roles alternate.
+			turn.Message, turn.Answer = cmp.Or(turn.Message, forgotten), forgotten
+		} else if turn.Answer == "" {
 			turn.Answer = "(I gave no answer: " + turn.Error + ")" + turn.Writes
 		}
-		messages = slices.Concat([]model.Message{{Role: model.User, Origin: contract.OriginPerson, Text: turn.Message}},
-			turn.Work, []model.Message{{Role: model.Assistant, Text: turn.Answer}}, messages)
+		h.Messages = slices.Concat([]model.Message{{Role: model.User, Origin: contract.OriginPerson, Text: turn.Message}},
+			turn.Work, []model.Message{{Role: model.Assistant, Text: turn.Answer}}, h.Messages)
 	}
-	return messages
+	return h
 }
 
 // Turns gives a page of a thread's turns that have ended, newest first.
@@ -111,6 +170,10 @@ func (c *Chats) Turns(who auth.Caller, typed string, page store.Page) (turns []T
 	}
 	err = c.store.View(func(s *store.Snapshot) error {
 		turns, next = store.DecodeNewest[Turn](s, threadPrefix+thread.ID, page)
+		losses := memory.LossesOf(s, thread.ID)
+		for i, turn := range turns {
+			turns[i].Forgotten = map[memory.Loss]string{memory.LostAnswer: "answer", memory.LostAll: "all"}[losses[turn.Run]]
+		}
 		return nil
 	})
 	return turns, next, err

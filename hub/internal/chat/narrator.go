@@ -35,7 +35,7 @@ type narrator struct {
 
 // tell adds an event that counts.
 func (n *narrator) tell(event Event) {
-	if event.Type != EventThinking {
+	if event.Type != EventThinking && event.Type != EventSummary && event.Type != EventRecall {
 		n.stopThinking()
 	}
 	if n.told++; n.told > n.had.Events {
@@ -105,6 +105,10 @@ func (n *narrator) step(step agent.Step) {
 	switch step.Type {
 	case agent.StepStarted:
 		n.tell(Event{Type: EventThinking, Status: "start", Thread: n.run.Thread, Run: n.run.ID})
+	case agent.StepSummarized:
+		n.tell(Event{Type: EventSummary, Turns: step.Turns})
+	case agent.StepRecalled:
+		n.tell(Event{Type: EventRecall, Agent: step.Agent, Key: step.Key, Memories: step.Memories})
 	case agent.StepModel:
 		if top {
 			n.reply(step)

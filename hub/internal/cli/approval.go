@@ -24,6 +24,7 @@ var verdicts = map[approval.Kind]struct{ approve, reject, how string }{
 	approval.CutOff:     {"It goes on.", "The step has failed.", "approve runs it again; approve --done goes on without; reject fails the step"},
 	approval.ToolCall:   {"Approved.", "Rejected.", "approve [--always] runs it; reject [--comment TEXT] tells the model no"},
 	approval.HeldBack:   {"It can start conversations again.", "Its tokens are revoked.", "approve lets it start conversations again; reject revokes its tokens"},
+	approval.Reminder:   {"Done.", "Dismissed.", "approve or reject takes it out of the inbox"},
 	approval.ToolChange: {"Released.", "It stays held.", "approve lets agents use it as it is now; reject keeps it held"},
 }
 
@@ -44,7 +45,7 @@ func (a *app) approval() *cobra.Command {
 	approve.Flags().BoolVar(&answer.Done, "done", false, "for a step that was cut off: it did take effect, so do not run it again")
 	approve.Flags().BoolVar(&answer.Always, "always", false, "for a tool call: approve this tool for this agent from now on")
 	reject := decide("reject", "Say no", func(kind approval.Kind) string { return verdicts[kind].reject })
-	return group("approval", "Answer what waits for you: tool calls, workflows' steps, invitations, handoffs, outcomes, shared projects and pairing requests",
+	return group("approval", "Answer what waits for you: tool calls, workflows' steps, invitations, handoffs, outcomes, reminders, shared projects and pairing requests",
 		listing(a, "List the inbox, newest first", "/approvals", a.showApprovals),
 		approve,
 		withText(reject, &answer.Comment, "comment", "what the peer or the model is told"),

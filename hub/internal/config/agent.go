@@ -24,6 +24,7 @@ type Agent struct {
 	Delegates    []string       `yaml:"delegates"`
 	Review       *Review        `yaml:"review"`
 	Suggestions  []Suggestions  `yaml:"suggestions"`
+	Memory       bool           `yaml:"memory"`
 	// Public is nil for an agent that peers can neither see nor reach.
 	Public *Public `yaml:"public"`
 }
@@ -49,7 +50,7 @@ func (a *Agent) Card() *wire.Agent {
 }
 
 func parseAgent(file string, content []byte, settings *Settings) (*Agent, error) {
-	a := new(Agent)
+	a := &Agent{Memory: true}
 	source, err := Decode(file, content, a)
 	if err != nil {
 		return nil, err

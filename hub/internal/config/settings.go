@@ -27,6 +27,8 @@ type Settings struct {
 	Models         map[string]Model     `yaml:"models"`
 	MCPServers     map[string]MCPServer `yaml:"mcp_servers"`
 	Summarizer     Summarizer           `yaml:"summarizer"`
+	Memory         Memory               `yaml:"memory"`
+	Lounge         Lounge               `yaml:"lounge"`
 	Notify         Notify               `yaml:"notify"`
 	Limits         Limits               `yaml:"limits"`
 }
@@ -46,6 +48,15 @@ const DefaultPort = "10086"
 type Summarizer struct {
 	Model  string `yaml:"model"`
 	Plugin string `yaml:"plugin"`
+}
+
+// Lounge says how the agents talk among themselves.
+type Lounge struct {
+	// Enabled lets them answer each other with nobody asking.
+	Enabled bool `yaml:"enabled"`
+	// Host is the agent that is in every session.
+	Host        string `yaml:"host"`
+	DailyTokens int    `yaml:"daily_tokens"`
 }
 
 // Notify says how the person is told of what waits in the inbox.
@@ -91,6 +102,8 @@ func parseSettings(content []byte) (*Settings, error) {
 		ToolData: 4 << 20, ToolTime: Duration(30 * time.Second),
 		PluginMemory: 128 << 20, PluginCalls: 16, PluginResponse: 16 << 20, PluginEvents: 64 << 20, PluginSize: 64 << 20,
 	}}
+	s.Memory = Memory{RecallTokens: 1500, ReflectEvery: Duration(6 * time.Hour)}
+	s.Lounge = Lounge{Host: "main", DailyTokens: 200_000}
 	source, err := Decode(SettingsFile, content, s)
 	if err != nil {
 		return nil, err
@@ -128,16 +141,20 @@ func (s *Settings) check() error {
 	for i, origin := range s.AllowedOrigins {
 		faults = append(faults, s.Source.checkURL("allowed_origins."+strconv.Itoa(i), origin))
 	}
-	if s.Summarizer.Model != "" {
-		if _, err := s.Model(s.Summarizer.Model); err != nil {
-			faults = append(faults, s.Source.Errorf("summarizer.model", "%v", err))
-		}
-	}
-	return cmp.Or(faults...)
+	return cmp.Or(append(faults, s.checkNamesModel("summarizer.model", s.Summarizer.Model), s.checkMemory(),
+		checkRange(s.Source, "lounge.daily_tokens", s.Lounge.DailyTokens, 1, many))...)
 }
 
+func (s *Settings) checkNamesModel(path, name string) error {
+	if _, err := s.Model(name); name != "" && err != nil {
+		return s.Source.Errorf(path, "%v", err)
+	}
+	return nil
+}
+
+const many = 1_000_000_000
+
 func (l Limits) check(source Source) error {
-	const many = 1_000_000_000
 	return cmp.Or(
 		checkRange(source, "limits.message", l.Message, wire.MinMessageLimit, wire.MaxMessageLimit),
 		checkRange(source, "limits.rounds", l.Rounds, 1, wire.MaxRounds),

@@ -50,6 +50,6 @@ func (c *Conversations) charge(tx *store.Tx, r *record) error {
 func (c *Conversations) originOf(r *record) agent.Origin {
 	return agent.Origin{
 		What:    kind + " " + r.ID,
-		Account: agent.Account{ID: r.Peer, Name: "conversations with " + r.Hubs[r.other()], Daily: c.config.Now().Limits.PeerTokens},
+		Account: c.agents.PeerAccount(r.Peer, "conversations with "+r.Hubs[r.other()]),
 	}
 }

@@ -54,7 +54,7 @@ type Documents struct {
 func Open(indexDir string, peers *peer.Network, agents *agent.Runner, inbox *approval.Inbox) *Documents {
 	d := &Documents{store: agents.Store, config: agents.Config, peers: peers, agents: agents, log: agents.Log, couriers: map[string]*courier{}}
 	d.ctx, d.stop = context.WithCancel(context.Background())
-	d.index = search.Open(indexDir, d.store, search.Source{Stream: ChangeStream, ID: changedID, Load: d.searchable}, d.log)
+	d.index = search.Open(indexDir, d.store, search.Source{Stream: ChangeStream, IDs: changedIDs, Load: d.searchable}, d.log)
 	peers.Own(shareKind, d.admit)
 	peers.OnParting(func(tx *store.Tx, peerID string) {
 		d.endShares(tx, peer.ErrRemoved.Error(), func(sh share) bool { return sh.PeerID == peerID })

@@ -46,11 +46,11 @@ func (d *Documents) consult(ctx context.Context, who auth.Caller, space, asked, 
 	if _, err := files.Model(planner.Model); planner.Model != "" && err != nil {
 		return "", NoModel.Errorf("the Planner needs a model named %s, and the hub has none; all the other tools work without", planner.Model)
 	}
-	answer, err := d.agents.Consult(ctx, agent.Request{Agent: agent.Planner, Text: prompt, Space: in.ID}, "a question from "+who.Name)
+	answer, err := d.agents.Consult(ctx, agent.Request{Agent: agent.Planner, Text: prompt, Space: in.ID}, agent.Origin{What: "a question from " + who.Name})
 	if err != nil {
 		return "", refusal.Unreachable.Errorf("the Planner gave no answer: %v", err)
 	}
-	return answer, nil
+	return answer.Text, nil
 }
 
 // Plan is the projects that the Planner proposes. Nothing of it is saved.

@@ -31,10 +31,10 @@ type Hit struct {
 	Origin      string  `json:"origin,omitempty"`
 }
 
-func changedID(entry []byte) string {
+func changedIDs(entry []byte) []string {
 	var change Change
 	_ = json.Unmarshal(entry, &change) // The hub wrote it.
-	return string(change.DocID)
+	return []string{string(change.DocID)}
 }
 
 // latest gives a document's latest published version, if it is there to be read.

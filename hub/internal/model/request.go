@@ -41,6 +41,12 @@ func newPost(ctx context.Context, model config.Model, secrets secrets, request R
 	maps.DeleteFunc(body, func(_ string, value any) bool { return value == nil })
 	body["model"], body["stream"] = model.Model, true
 	api.encode(body, model, request)
+	return postTo(ctx, model, secrets, api.path, "text/event-stream", body)
+}
+
+// postTo makes a request to a path of a model's server, with its key and its headers.
+func postTo(ctx context.Context, model config.Model, secrets secrets, path func(base string) string, accept string, body object) (*http.Request, error) {
+	api := apiOf(model)
 	encoded, err := json.Marshal(body)
 	if err != nil {
 		return nil, err
@@ -50,13 +56,13 @@ func newPost(ctx context.Context, model config.Model, secrets secrets, request R
 	if err != nil {
 		return nil, err
 	}
-	address.Path = api.path(strings.TrimRight(address.Path, "/"))
+	address.Path = path(strings.TrimRight(address.Path, "/"))
 	post, err := http.NewRequestWithContext(ctx, http.MethodPost, address.String(), bytes.NewReader(encoded))
 	if err != nil {
 		return nil, err
 	}
 	post.Header.Set("Content-Type", "application/json")
-	post.Header.Set("Accept", "text/event-stream")
+	post.Header.Set("Accept", accept)
 	for name, value := range api.headers {
 		post.Header.Set(name, value)
 	}

@@ -49,10 +49,8 @@ type effort struct {
 
 // ask tries one model for as long as that may help.
 func (e *effort) ask(ctx context.Context, model config.Model, secrets secrets, request Request) (Reply, error) {
-	for name, value := range secrets {
-		if value == "" {
-			return Reply{}, fmt.Errorf("its key, %s, is not set as a secret or in the hub's environment", name)
-		}
+	if err := secrets.check(); err != nil {
+		return Reply{}, err
 	}
 	for attempts := 1; ; {
 		reply, err := e.client.attempt(ctx, model, secrets, request)

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -17,6 +18,15 @@ func (c *Client) secretsOf(model config.Model) secrets {
 		found[name] = strings.TrimSpace(c.key(name))
 	}
 	return found
+}
+
+func (s secrets) check() error {
+	for name, value := range s {
+		if value == "" {
+			return fmt.Errorf("its key, %s, is not set as a secret or in the hub's environment", name)
+		}
+	}
+	return nil
 }
 
 // hide is needed since servers quote what they reject. Any long word of a header or a query may be a secret too.

@@ -34,8 +34,22 @@ func (t Timer) key() string { return fmt.Sprintf("%s%020d/%s", duePrefix, t.At.U
 // Owner acts on a timer that is due. It must Take it, in the transaction of its effect.
 type Owner func(context.Context, Timer) error
 
+// Clock is the time that timers go by.
+type Clock interface {
+	Now() time.Time
+	// At gives a channel that delivers once the time has come.
+	At(time.Time) <-chan time.Time
+}
+
+// Wall is the machine's own Clock.
+type Wall struct{}
+
+func (Wall) Now() time.Time                  { return time.Now() }
+func (Wall) At(t time.Time) <-chan time.Time { return time.After(time.Until(t)) }
+
 // Timers fires the timers of one store.
 type Timers struct {
+	Clock
 	store   *store.Store
 	log     *slog.Logger
 	owners  map[string]Owner
@@ -44,8 +58,8 @@ type Timers struct {
 }
 
 // New makes Timers with no Owners.
-func New(s *store.Store, log *slog.Logger) *Timers {
-	return &Timers{store: s, log: log, owners: map[string]Owner{}, changed: store.NewSignal(), putOff: map[string]time.Time{}}
+func New(s *store.Store, clock Clock, log *slog.Logger) *Timers {
+	return &Timers{Clock: clock, store: s, log: log, owners: map[string]Owner{}, changed: store.NewSignal(), putOff: map[string]time.Time{}}
 }
 
 // Own says who acts on the timers of a kind. It is called before Start.
@@ -97,11 +111,12 @@ func (t *Timers) Start() (stop func()) {
 func (t *Timers) run(ctx context.Context) {
 	for ctx.Err() == nil {
 		var wake <-chan time.Time
-		if wait, err := t.fire(ctx); err != nil && ctx.Err() == nil {
+		now := t.Now()
+		if wait, err := t.fire(ctx, now); err != nil && ctx.Err() == nil {
 			t.log.Error("the timers cannot be read", "error", err)
-			wake = time.After(retryAfter)
+			wake = t.At(now.Add(retryAfter))
 		} else if wait >= 0 {
-			wake = time.After(min(wait, look))
+			wake = t.At(now.Add(min(wait, look)))
 		}
 		select {
 		case <-wake:
@@ -113,7 +128,7 @@ func (t *Timers) run(ctx context.Context) {
 
 // fire does those that are due, and says how long it is until the next, or -1 if there is none.
 // One that fails is put off, and holds up no other.
-func (t *Timers) fire(ctx context.Context) (wait time.Duration, err error) {
+func (t *Timers) fire(ctx context.Context, now time.Time) (wait time.Duration, err error) {
 	first, err := t.store.FirstNames(duePrefix, 64+len(t.putOff))
 	if err != nil {
 		return 0, err
@@ -124,15 +139,15 @@ func (t *Timers) fire(ctx context.Context) (wait time.Duration, err error) {
 			wait = d
 		}
 	}
-	maps.DeleteFunc(t.putOff, func(_ string, until time.Time) bool { return time.Until(until) <= 0 })
+	maps.DeleteFunc(t.putOff, func(_ string, until time.Time) bool { return !until.After(now) })
 	for _, key := range first {
 		var timer Timer
 		if until, failed := t.putOff[key]; failed {
-			within(max(time.Until(until), 0))
+			within(until.Sub(now))
 			continue
 		} else if _, err := t.store.Get(duePrefix+key, &timer); err != nil {
 			return 0, err
-		} else if left := time.Until(timer.At); left > 0 {
+		} else if left := timer.At.Sub(now); left > 0 {
 			within(left)
 			break
 		}
@@ -143,7 +158,7 @@ func (t *Timers) fire(ctx context.Context) (wait time.Duration, err error) {
 			break
 		} else if err != nil {
 			t.log.Error("a timer cannot fire yet", "timer", timer.Name, "error", err)
-			t.putOff[key] = time.Now().Add(retryAfter)
+			t.putOff[key] = t.Now().Add(retryAfter)
 		}
 	}
 	return wait, nil

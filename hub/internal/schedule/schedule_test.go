@@ -23,7 +23,7 @@ func openBench(t *testing.T, dir string) bench {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := bench{New(s, log), t, make(chan string, 200)}
+	b := bench{New(s, Wall{}, log), t, make(chan string, 200)}
 	b.Own("t", func(_ context.Context, timer Timer) error {
 		return s.Update(func(tx *store.Tx) error {
 			if Take(tx, timer) {

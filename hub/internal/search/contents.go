@@ -1,5 +1,7 @@
 package search
 
+import "iter"
+
 // contents is an inverted index. New postings gather in a buffer, which spills to
 // a segment file when it is full. Nothing is changed in place: each version of an
 // item gets the next number, and the postings of dead numbers are skipped until a
@@ -11,6 +13,7 @@ type contents struct {
 	numbers map[string]uint32 // the reverse of IDs
 	stale   map[string]bool   // the members of Stale
 	words   int               // the sum of Lengths
+	scratch []standing        // Like's, by number
 
 	onDisk  bool // a manifest is
 	unsaved bool // and it is behind,
@@ -59,19 +62,37 @@ func (c *contents) add(id string, item Item) error {
 		c.buffer.add([]byte(tagTerm(tag)), 0)
 	}
 	var position uint32
-	for s := (scanner{text: item.Text}); s.next(); position++ {
+	for term := range item.terms() {
 		if c.buffer.size >= bufferSize+bufferSize/4 { // An ordinary item gets to finish.
 			c.buffer.endItem(number)
 			if err := c.spill(); err != nil {
 				return err
 			}
 		}
-		c.buffer.add(s.term, position)
+		c.buffer.add(term, position)
+		position++
 	}
 	c.buffer.endItem(number)
 	c.Lengths[number] = max(position, 1)
 	c.words += int(c.Lengths[number])
 	return nil
+}
+
+// terms yields each for only as long as the next is not asked for.
+func (item Item) terms() iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		s := scanner{text: item.Text}
+		for s.next() {
+			if !yield(s.term) {
+				return
+			}
+		}
+		for _, term := range item.Terms {
+			if s.term = append(s.term[:0], term...); !yield(s.term) {
+				return
+			}
+		}
+	}
 }
 
 // postings visits the live postings of the terms that w matches: for one term, in order.

@@ -52,7 +52,7 @@ func newShelf(t testing.TB) *shelf {
 }
 
 func (s *shelf) open() {
-	s.index = Open(s.dir, s.data, Source{Stream: "changes", ID: func(body []byte) string { return string(body) }, Load: s.load}, quiet)
+	s.index = Open(s.dir, s.data, Source{Stream: "changes", IDs: func(body []byte) []string { return strings.Fields(string(body)) }, Load: s.load}, quiet)
 }
 
 func (s *shelf) reopen() {

@@ -30,9 +30,7 @@ type keeper struct {
 
 type request struct {
 	ctx     context.Context
-	wanted  *clause
-	tags    []string
-	limit   int
+	rank    func(*ranking) ([]Hit, error)
 	replies chan<- reply
 }
 
@@ -106,7 +104,7 @@ func (k *keeper) answer(ctx context.Context, r request) (answer reply) {
 		if err := cmp.Or(k.catchUp(func() bool { return interrupted() == nil }), interrupted()); err != nil {
 			return err
 		}
-		answer.hits, err = (&ranking{contents: k.contents, interrupted: interrupted}).best(r.wanted, r.tags, r.limit)
+		answer.hits, err = r.rank(&ranking{contents: k.contents, interrupted: interrupted})
 		return err
 	})
 	return answer
@@ -190,7 +188,7 @@ func (k *keeper) readJournal() error {
 		})
 		for _, entry := range entries {
 			c.Seq, c.Hash, c.unsaved = entry.Seq, entry.Hash, true
-			if id := k.source.ID(entry.Body); id != "" {
+			for _, id := range k.source.IDs(entry.Body) {
 				c.markStale(id)
 			}
 		}

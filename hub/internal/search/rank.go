@@ -94,15 +94,23 @@ func (r *ranking) phrase(p phrase) (matches []match, err error) {
 		return nil, err
 	}
 	counts, err := r.count(p)
-	items, found := float64(len(r.IDs)), float64(len(counts))
-	rarity := math.Log(1 + (items-found+0.5)/(found+0.5))
-	perWord := lengthWeight * items / float64(r.words)
+	items := float64(len(r.IDs))
+	rarity := rarityOf(len(counts), items)
 	matches = make([]match, len(counts))
 	for i, c := range counts {
-		n, length := float64(c.count), 1-lengthWeight+perWord*float64(r.Lengths[c.number])
-		matches[i] = match{c.number, float32(rarity * n * (saturation + 1) / (n + saturation*length))}
+		matches[i] = match{c.number, float32(rarity * r.frequency(c, items/float64(r.words)))}
 	}
 	return matches, err
+}
+
+// rarityOf and frequency are the two factors of BM25.
+func rarityOf(found int, items float64) float64 {
+	return math.Log(1 + (items-float64(found)+0.5)/(float64(found)+0.5))
+}
+
+func (r *ranking) frequency(c tally, itemsPerWord float64) float64 {
+	n, length := float64(c.count), 1-lengthWeight+lengthWeight*itemsPerWord*float64(r.Lengths[c.number])
+	return n * (saturation + 1) / (n + saturation*length)
 }
 
 // What a join keeps.

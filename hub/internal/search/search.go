@@ -22,8 +22,8 @@ const defaultLimit = 10
 type Source struct {
 	// Stream has an entry for every change to an item, committed with that change.
 	Stream string
-	// ID names the item that an entry may have changed, or is "" if there is none.
-	ID func(entryBody []byte) string
+	// IDs names the items that an entry may have changed.
+	IDs func(entryBody []byte) []string
 	// Load gives an item as it is now. One that is not found leaves the index.
 	// While it fails, so do searches, since their answers could be wrong.
 	Load func(id string) (item Item, found bool, err error)
@@ -32,7 +32,9 @@ type Source struct {
 // Item is what can be found. Tags are compared exactly, and are no part of the text.
 type Item struct {
 	Text string
-	Tags []string
+	// Terms stand in for Text in an index that is asked with Like.
+	Terms []string
+	Tags  []string
 }
 
 // Query asks for the items that match Text and have all of Tags.
@@ -89,7 +91,8 @@ func (x *Index) Search(ctx context.Context, q Query) ([]Hit, error) {
 	if q.Limit <= 0 {
 		q.Limit = defaultLimit
 	}
-	ranked, err := x.ask(ctx, wanted, q)
+	tags := slices.Clone(q.Tags)
+	ranked, err := x.ask(ctx, func(r *ranking) ([]Hit, error) { return r.best(wanted, tags, q.Limit) })
 	if err != nil {
 		return nil, err
 	}
@@ -112,10 +115,10 @@ func (x *Index) Search(ctx context.Context, q Query) ([]Hit, error) {
 }
 
 // ask has the keeper rank the items.
-func (x *Index) ask(ctx context.Context, wanted *clause, q Query) ([]Hit, error) {
+func (x *Index) ask(ctx context.Context, rank func(*ranking) ([]Hit, error)) ([]Hit, error) {
 	replies := make(chan reply, 1)
 	select {
-	case x.requests <- request{ctx: ctx, wanted: wanted, tags: slices.Clone(q.Tags), limit: q.Limit, replies: replies}:
+	case x.requests <- request{ctx, rank, replies}:
 	case <-x.stopped:
 		return nil, store.ErrClosed
 	case <-ctx.Done():

@@ -131,12 +131,7 @@ func (e *Editor) findModel(who auth.Caller, name string) (*config.Config, config
 }
 
 func (e *Editor) changeModel(who auth.Caller, files *config.Config, name string, change any) (*config.Config, error) {
-	file := files.File(config.SettingsFile)
-	text, err := config.Patch[config.Settings](file, config.Changes{"models": config.Changes{name: change}})
-	if err != nil {
-		return nil, err
-	}
-	return e.replace(who, file, &text)
+	return e.changeSettings(who, files, config.Changes{"models": config.Changes{name: change}})
 }
 
 // dropUnused forgets the pasted keys that the settings no longer name.

@@ -34,6 +34,24 @@ func (e *Editor) read(who auth.Caller) (*config.Config, error) {
 	return e.Plugins.Config.Refresh(), who.May(auth.Admin)
 }
 
+// SwitchLounge sets lounge.enabled.
+func (e *Editor) SwitchLounge(who auth.Caller, enabled bool) error {
+	files, err := e.read(who)
+	if err == nil {
+		_, err = e.changeSettings(who, files, config.Changes{"lounge": config.Changes{"enabled": enabled}})
+	}
+	return err
+}
+
+func (e *Editor) changeSettings(who auth.Caller, files *config.Config, changes config.Changes) (*config.Config, error) {
+	file := files.File(config.SettingsFile)
+	text, err := config.Patch[config.Settings](file, changes)
+	if err != nil {
+		return nil, err
+	}
+	return e.replace(who, file, &text)
+}
+
 // Started is what a starter has added.
 type Started struct {
 	Written []string `json:"written"`

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"encoding/json"
+	"iter"
 	"strings"
 
 	"github.com/dgraph-io/badger/v4"
@@ -49,13 +50,37 @@ func (s *Store) FirstNames(prefix string, limit int) (names []string, err error)
 func (s *Snapshot) Names(prefix string) []string { return s.firstNames(prefix, -1) }
 
 func (s *Snapshot) firstNames(prefix string, limit int) (names []string) {
-	start := []byte(recordPrefix + prefix)
-	keys := s.txn.NewIterator(badger.IteratorOptions{Prefix: start})
-	defer keys.Close()
-	for keys.Rewind(); keys.Valid() && len(names) != limit; keys.Next() {
-		names = append(names, string(keys.Item().Key()[len(start):]))
+	for name := range s.Scan(prefix, "", Ascending) {
+		if names = append(names, name); len(names) == limit {
+			break
+		}
 	}
 	return names
+}
+
+// Order is that of a Scan.
+type Order bool
+
+// The orders.
+const (
+	Ascending  Order = false
+	Descending Order = true
+)
+
+// Scan yields Names one by one, leaving out those that come before from. Descending, that is past all that start with it.
+func (s *Snapshot) Scan(prefix, from string, order Order) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start := []byte(recordPrefix + prefix)
+		keys := s.txn.NewIterator(badger.IteratorOptions{Prefix: start, Reverse: order == Descending})
+		defer keys.Close()
+		first := recordPrefix + prefix + from
+		if order == Descending {
+			first += "\xff"
+		}
+		for keys.Seek([]byte(first)); keys.Valid() && yield(string(keys.Item().Key()[len(start):])); {
+			keys.Next()
+		}
+	}
 }
 
 // All reads every record under a prefix, in the order of their keys.

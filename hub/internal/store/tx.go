@@ -80,6 +80,9 @@ func (s *Snapshot) Get(key string, v any) bool {
 	return value != nil
 }
 
+// Has reports whether there is a record at key.
+func (s *Snapshot) Has(key string) bool { return s.get([]byte(recordPrefix+key)) != nil }
+
 // Put stores v, as JSON, at key.
 func (tx *Tx) Put(key string, v any) {
 	value, err := json.Marshal(v)

@@ -20,7 +20,7 @@ import (
 func (p passage) needsPerson(tool *entry) (title string, err error) {
 	title = p.Agent + " wants to use " + tool.Name
 	switch {
-	case p.Agent == "":
+	case p.Agent == "" || tool.Unasked:
 		return "", nil
 	case (!tool.ReadOnly || tool.Network) && p.Run.Tainted() && !slices.Contains(p.Named, tool.Name):
 		if p.Step != "" {

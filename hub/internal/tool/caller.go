@@ -20,6 +20,8 @@ type Caller struct {
 	Whitelist Whitelist
 	// Public says that it faces an outsider.
 	Public bool
+	// ReadOnly says that it has no tool that writes, whatever its whitelist says.
+	ReadOnly bool
 	// Agent is empty for a person, who needs nobody's approval.
 	Agent string
 	// Unattended are the tools that it may use without asking. Once its run has
@@ -35,6 +37,10 @@ type Caller struct {
 
 func (c *Caller) has(name string) bool {
 	return c.Whitelist.Allows(name) && (!c.Public || !slices.Contains(BuiltIn, name))
+}
+
+func (c *Caller) takes(tool *entry) bool {
+	return tool != nil && c.has(tool.Name) && (tool.ReadOnly || !c.ReadOnly)
 }
 
 // Run is what a call is a part of.

@@ -83,7 +83,7 @@ func (g *Gate) listed(ctx context.Context, caller *Caller) []Tool {
 	}
 	tools := []Tool{}
 	for _, tool := range g.held.Load().sorted {
-		if caller.has(tool.Name) {
+		if caller.takes(tool) {
 			tools = append(tools, tool.Tool)
 		}
 	}
@@ -105,7 +105,10 @@ func (g *Gate) find(ctx context.Context, caller *Caller, name string) *entry {
 	if g.held.Load().named[name] == nil && g.Discover != nil {
 		g.Discover(ctx, Whitelist{name})
 	}
-	return g.held.Load().named[name]
+	if found := g.held.Load().named[name]; caller.takes(found) {
+		return found
+	}
+	return nil
 }
 
 // List gives every tool.

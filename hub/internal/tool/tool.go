@@ -25,13 +25,20 @@ const (
 	DocumentDraft    = "document_draft"
 	WhiteboardRead   = "whiteboard_read"
 	WhiteboardWrite  = "whiteboard_write"
+	MemorySave       = "memory_save"
+	MemorySearch     = "memory_search"
+	MemoryGraph      = "memory_graph"
+	MemoryPublish    = "memory_publish"
 )
 
 // Hub is their Source.
 const Hub = "the hub"
 
 // BuiltIn lists them. They are private: no run that faces an outsider has one.
-var BuiltIn = []string{Todos, Task, ConversationList, ConversationRead, DocumentList, DocumentSearch, DocumentRead, DocumentDraft, WhiteboardRead, WhiteboardWrite}
+var BuiltIn = []string{
+	Todos, Task, ConversationList, ConversationRead, DocumentList, DocumentSearch, DocumentRead, DocumentDraft,
+	WhiteboardRead, WhiteboardWrite, MemorySave, MemorySearch, MemoryGraph, MemoryPublish,
+}
 
 // Tool is a named function, as its owner hands it to the gate.
 type Tool struct {
@@ -44,6 +51,8 @@ type Tool struct {
 	Held        string          `json:"held,omitempty" doc:"Why it cannot be used until a person has looked"`
 	// Untimed is for a tool whose work has bounds of its own, as a delegate's has.
 	Untimed bool `json:"-"`
+	// Unasked is for a tool that writes only what is its agent's own, and so never waits for a person.
+	Unasked bool `json:"-"`
 
 	// Prepare, unless nil, does slow work that is no part of a call, such as compiling, before the deadline starts.
 	Prepare func(context.Context) error `json:"-"`

@@ -31,6 +31,9 @@ func (w *Workflows) startCall(x *execution, t *task, work map[string]any) error 
 	c := &call{w: w, task: x.idOf(t), stream: x.stream() + "/calls"}
 	asked := tool.Call{Key: strconv.Itoa(t.number), ID: x.plan.Steps[t.step].ID, Name: x.plan.Steps[t.step].Tool, Arguments: string(arguments)}
 	cause, origin := x.cause(), agent.Origin{What: kind + " " + x.ID}
+	if cause.FromPeer {
+		origin.Account = w.agents.WorkflowAccount(x.Workflow)
+	}
 	x.tx.Then(func() {
 		ctx, cancel := context.WithCancel(capability.WithCause(w.agents.LendModel(w.ctx, asked.Name, origin), func() capability.Cause { return cause }))
 		w.calls.Store(c.task, cancel)

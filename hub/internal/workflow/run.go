@@ -3,6 +3,7 @@ package workflow
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
@@ -24,7 +25,10 @@ func (w *Workflows) startRun(x *execution, t *task, work map[string]any) error {
 	}
 	run := w.agents.Start(x.tx, agent.Request{
 		Agent: step.Agent, Text: input, Tainted: x.tainted,
-		Step: &agent.StepOf{ID: x.idOf(t), Origin: kind + " " + x.ID, Workflow: x.Workflow, Named: step.Tools, Schema: step.Shape.Text, Cause: x.cause()},
+		Step: &agent.StepOf{
+			ID: x.idOf(t), Origin: kind + " " + x.ID, Workflow: x.Workflow, Named: step.Tools, Schema: step.Shape.Text, Cause: x.cause(),
+			Outward: slices.ContainsFunc(x.plan.Steps, func(s *plan.Step) bool { return s.Kind == plan.Conversation }),
+		},
 	})
 	x.note(t, eventRef, run.ID)
 	return nil

@@ -1,0 +1,136 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/store"
+)
+
+// forgettingsKey counts deletions, so that a reflection that has read what is now gone can tell.
+const forgettingsKey = "memory-forgettings"
+
+// Forgotten says how much has left memory.
+type Forgotten struct {
+	Notes    int `json:"notes"`
+	Messages int `json:"messages" doc:"With their answers"`
+	Answers  int `json:"answers" doc:"Those that repeated it, to messages that stay"`
+}
+
+// doomed is a memory that is to go, in whole or in part. One that is not stored yet has only its id and its thread.
+type doomed struct {
+	Memory
+	loss Loss
+}
+
+// Forget deletes a memory, and all by which a model could still learn what it said.
+func (ms *Memories) Forget(ctx context.Context, who auth.Caller, typed string) (gone Forgotten, err error) {
+	m, err := ms.Show(who, typed)
+	if err = cmp.Or(who.May(auth.Admin), err); err != nil {
+		return gone, err
+	}
+	t := &trace{doomed: map[string]doomed{}}
+	if err = ms.store.View(func(s *store.Snapshot) error { t.kin(s, m); return nil }); err != nil {
+		return gone, err
+	}
+	for range 2 { // The second is for a turn that has ended meanwhile. A later one finds its sources gone.
+		if err = ms.traceRepeats(ctx, t); err != nil {
+			return gone, err
+		}
+		all := slices.Collect(maps.Values(t.doomed))
+		// What the person named goes last, so that they can name it again after a crash.
+		all = append(slices.DeleteFunc(all, func(d doomed) bool { return d.ID == m.ID }), doomed{m, LostAll})
+		if err = ms.erase(all, &gone); err != nil {
+			return gone, err
+		}
+	}
+	return gone, ms.audit(who, "forget", m.Type+" "+m.ID+" of "+m.Agent)
+}
+
+// ForgetAll deletes all of an agent's notes and messages.
+func (ms *Memories) ForgetAll(who auth.Caller, agent string) (gone Forgotten, err error) {
+	shelf, err := ms.shelf(who, agent)
+	if err = cmp.Or(who.May(auth.Admin), err); err != nil {
+		return gone, err
+	} else if shelf == Team {
+		return gone, refusal.Invalid.Errorf("each of the team's notes is one agent's; forget them one by one")
+	}
+	for _, ofType := range []string{Message, Note} {
+		for from := ""; err == nil; {
+			t := &trace{doomed: map[string]doomed{}}
+			err = ms.store.View(func(s *store.Snapshot) error {
+				for m := range under(s, listPrefix+shelf+"/"+ofType, from, store.Ascending) {
+					t.doom(m, LostAll)
+					t.echoes(s, m.ID, nil) // Other agents have had its published notes, and its answers as a delegate.
+					if from = placeOf(m.Seq + 1); len(t.doomed) >= 500 {
+						break
+					}
+				}
+				return nil
+			})
+			if len(t.doomed) == 0 {
+				break
+			}
+			err = cmp.Or(err, ms.erase(slices.Collect(maps.Values(t.doomed)), &gone))
+		}
+	}
+	return gone, cmp.Or(err, ms.audit(who, "forget", "all of "+agent))
+}
+
+func (ms *Memories) audit(who auth.Caller, action, subject string) error {
+	return ms.store.Update(func(tx *store.Tx) error { who.Audit(tx, action, subject); return nil })
+}
+
+// erase takes as many transactions as it needs.
+func (ms *Memories) erase(all []doomed, gone *Forgotten) error {
+	for len(all) > 0 {
+		err := ms.store.Update(func(tx *store.Tx) error {
+			losses := map[string]Losses{}
+			for count := 0; len(all) > 0 && count < 50 && tx.Fullness() < 0.5; all, count = all[1:], count+1 {
+				d := all[0]
+				if ms.eraseOne(tx, d, gone); d.Type == Message {
+					if losses[d.Source.Thread] == nil {
+						losses[d.Source.Thread] = Losses{}
+					}
+					losses[d.Source.Thread][d.ID] = d.loss
+				}
+			}
+			for thread, more := range losses {
+				lose(tx, thread, more)
+			}
+			tx.Put(forgettingsKey, forgettings(&tx.Snapshot)+1)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (ms *Memories) eraseOne(tx *store.Tx, d doomed, gone *Forgotten) {
+	old, found := load(&tx.Snapshot, d.ID)
+	var next Memory
+	switch {
+	case !found, d.loss == LostAnswer && old.Answer == "":
+		return
+	case d.loss == LostAnswer:
+		next = old
+		next.Answer, next.Source.Memories = "", nil
+		gone.Answers++
+	case old.Type == Note:
+		gone.Notes++
+	default:
+		gone.Messages++
+	}
+	ms.put(tx, old, next)
+}
+
+func forgettings(s *store.Snapshot) (count int) {
+	s.Get(forgettingsKey, &count)
+	return count
+}

@@ -1,0 +1,101 @@
+package memory
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hubbub/hubbub/hub/internal/agent"
+	"github.com/hubbub/hubbub/hub/internal/memory/prose"
+	"github.com/hubbub/hubbub/hub/internal/model"
+	"github.com/hubbub/hubbub/hub/internal/store"
+)
+
+const lossesPrefix = "memory-losses/" // a thread's id → Losses
+
+// Loss is how much of a turn has been forgotten.
+type Loss int
+
+// The losses. The answer includes the work that led to it.
+const (
+	LostAnswer Loss = iota + 1
+	LostAll
+)
+
+// Losses is what no model may be given again of a thread, by run.
+type Losses map[string]Loss
+
+// LossesOf gives a thread's.
+func LossesOf(s *store.Snapshot, thread string) Losses {
+	losses := Losses{}
+	s.Get(lossesPrefix+thread, &losses)
+	return losses
+}
+
+// Total grows with every loss, so a summary that was written at another is stale.
+func (l Losses) Total() (total int) {
+	for _, loss := range l {
+		total += int(loss)
+	}
+	return total
+}
+
+func lose(tx *store.Tx, thread string, more Losses) {
+	losses := LossesOf(&tx.Snapshot, thread)
+	for run, loss := range more {
+		losses[run] = max(losses[run], loss)
+	}
+	tx.Put(lossesPrefix+thread, losses)
+}
+
+// Keep gives the part of a transaction in which an agent remembers a turn of a chat. That is told the turn's number, and the run before it.
+func (ms *Memories) Keep(result agent.Result) (func(tx *store.Tx, turn int, before string), error) {
+	if speaker, err := ms.config.Now().Agent(result.Agent); err != nil || !speaker.Memory || result.Request.Space != "" {
+		return func(*store.Tx, int, string) {}, nil
+	}
+	m := Memory{
+		ID: result.ID, Agent: result.Agent, Type: Message, Text: result.Request.Text, Answer: result.Answer.Text, Origin: result.Origin,
+		Time: ms.timers.Now().UTC(), Source: Source{How: Chat, Run: result.ID, Thread: result.Thread},
+	}
+	given := slices.Compact(slices.Sorted(slices.Values(result.Given)))
+	err := ms.store.View(func(s *store.Snapshot) error {
+		m.Source.Memories = repeated(s, given, result)
+		return nil
+	})
+	retracts := prose.Retracts(m.Text)
+	return func(tx *store.Tx, turn int, before string) {
+		// A person may have deleted, while the run was under way, a note that it had made or a memory that it repeats.
+		if LossesOf(&tx.Snapshot, result.Thread)[m.ID] == LostAll {
+			return
+		} else if slices.ContainsFunc(m.Source.Memories, func(id string) bool { return !tx.Has(recordPrefix + id) }) {
+			m.Answer, m.Source.Memories = "", nil
+			lose(tx, result.Thread, Losses{m.ID: LostAnswer})
+		}
+		m.Source.Turn = turn
+		ms.put(tx, Memory{}, m)
+		if retracts {
+			ms.change(tx, before, func(earlier *Memory) { earlier.CorrectedBy = m.ID })
+		}
+		ms.planReflection(tx, m.Agent)
+	}, err
+}
+
+// repeated gives those of some memories that a run may have repeated in anything that it wrote, and those that are gone.
+func repeated(s *store.Snapshot, given []string, result agent.Result) []string {
+	if given == nil {
+		return nil
+	}
+	var written []string
+	for _, m := range result.Messages {
+		if m.Role == model.Assistant {
+			written = append(written, m.Text, m.Thinking)
+		}
+		for _, call := range m.Calls {
+			written = append(written, call.Arguments)
+		}
+	}
+	fresh := prose.WordsOf(strings.Join(written, "\n")).Without(prose.WordsOf(result.Request.Text))
+	return slices.DeleteFunc(given, func(id string) bool {
+		m, found := load(s, id)
+		return found && fresh.Shared(prose.WordsOf(m.Text+"\n"+m.Answer)) == 0
+	})
+}

@@ -1,0 +1,89 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Cues are looked for in about the first two sentences.
+const opening = 300
+
+// The words by which people say that something has changed, that they have just misspoken, and that they only add to it.
+var (
+	revisions = []string{
+		" actually ", " correction ", " corrected ", " update ", " now ", " instead ", " no longer ", " anymore ", " any more ", " changed ", " change of ", " moved ",
+		" switched ", " renamed ", " rescheduled ", " postponed ", " meant ", " scratch that ", " wrong ", " mistake ", " turns out ", " after all ", " new ",
+		"更正", "纠正", "其实", "现在", "改", "换", "搬", "不再", "错了", "变成", "变了", "调整", "推迟", "提前", "更新", "新的",
+	}
+	retractions = []string{" sorry ", " oops ", " wait ", " not ", " no ", " make that ", " make it ", " rather ", " typo ", " mean ", "不对", "不是", "抱歉", "等等", "等下", "应该是", "算了", "不好意思"}
+	additions   = []string{" too ", " also ", " as well ", " another ", "也", "还有", "另"}
+)
+
+func cued(text string, cues ...[]string) bool {
+	plain := " " + strings.Join(strings.FieldsFunc(strings.ToLower(text[:min(len(text), opening)]), func(r rune) bool { return !unicode.IsLetter(r) }), " ") + " "
+	return slices.ContainsFunc(slices.Concat(cues...), func(cue string) bool { return strings.Contains(plain, cue) })
+}
+
+// Revises reports whether a text says that something is otherwise than was thought.
+func Revises(text string) bool { return cued(text, revisions) }
+
+// Retracts reports whether a text may take back what was said just before it, without saying what that was.
+func Retracts(text string) bool {
+	return len(text) <= opening && cued(text, revisions, retractions) && !Asks(text)
+}
+
+// Concerns reports whether a correction has enough of an older text's words to be about the same thing.
+func Concerns(correction, old string) bool {
+	words := WordsOf(old)
+	shared := WordsOf(correction).Shared(words)
+	return shared >= 2 && 3*shared >= len(words)
+}
+
+// Restates reports whether a correction makes an older text needless for a question. It must say all of that again
+// but for one value, which is neither what the text starts with nor what the question names.
+func Restates(correction, old, question string) bool {
+	if !Revises(correction) || cued(correction, additions) || Asks(correction) {
+		return false
+	}
+	said, words := WordsOf(correction), WordsOf(old)
+	lost := words.Without(said).Without(framing)
+	if words.Shared(said) < 2 || lost.Shared(WordsOf(question)) > 0 {
+		return false
+	}
+	values, begun := 0.0, false
+	for _, unit := range units(old) {
+		if has := WordsOf(unit.text).Without(framing); has.Shared(lost) == 0 {
+			begun = begun || len(has) > 0
+		} else if values += unit.weight; !begun {
+			return false
+		}
+	}
+	return values <= 1
+}
+
+// framing are the Words with which people ask for something to be kept.
+var framing = Words{"note": true, "keep": true, "mind": true, "way": true, "fyi": true, "record": true, "记": true, "住": true}
+
+// unit is what stands between spaces or, at a third of its weight, a character of a script that has none.
+type unit struct {
+	text   string
+	weight float64
+}
+
+func units(text string) (all []unit) {
+	for field := range strings.FieldsSeq(text) {
+		for field != "" {
+			next := unit{field, 1}
+			if at := strings.IndexFunc(field, func(r rune) bool { return unicode.Is(unicode.Han, r) }); at == 0 {
+				_, size := utf8.DecodeRuneInString(field)
+				next = unit{field[:size], 0.33}
+			} else if at > 0 {
+				next.text = field[:at]
+			}
+			all, field = append(all, next), field[len(next.text):]
+		}
+	}
+	return all
+}
