@@ -16,6 +16,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/conversation"
 	"github.com/hubbub/hubbub/hub/internal/model/modeltest"
 	"github.com/hubbub/hubbub/hub/internal/peer"
+	"github.com/hubbub/hubbub/hub/internal/schedule"
 )
 
 // cache spares each hub the compiling of the bundled module.
@@ -45,6 +46,7 @@ type node struct {
 	webhook    string
 	hub        *hub.Hub
 	model      *modeltest.Server
+	clock      schedule.Clock
 }
 
 type script = func(*modeltest.Call)
@@ -77,7 +79,7 @@ func (n *node) join(inviter *node) {
 
 func (n *node) start() {
 	var err error
-	n.hub, err = hub.Open(hub.Config{Home: n.home, Cache: cache, Log: slog.New(slog.NewTextHandler(n.t.Output(), nil)).With("hub", n.name)})
+	n.hub, err = hub.Open(hub.Config{Home: n.home, Cache: cache, Log: slog.New(slog.NewTextHandler(n.t.Output(), nil)).With("hub", n.name)}.On(n.clock))
 	must(n.t, err)
 	n.Client = client.Client{URL: n.hub.URL(), Token: n.hub.Token()}
 }

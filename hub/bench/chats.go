@@ -7,14 +7,18 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 	"testing/fstest"
 
 	"github.com/hubbub/hubbub/hub/bench/shout"
 	"github.com/hubbub/hubbub/hub/internal/agent"
+	"github.com/hubbub/hubbub/hub/internal/approval"
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/chat"
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/memory"
 	"github.com/hubbub/hubbub/hub/internal/model"
+	"github.com/hubbub/hubbub/hub/internal/schedule"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/tool"
 )
@@ -29,11 +33,17 @@ var agentFile = fmt.Appendf(nil, "system_prompt: %s\ntools: [%s]\n", agentPrompt
 
 // inChats wires chats as a hub does, in this process. Each step of a run is
 // synced to the journal, and the tool is a plain function behind the whole gate.
-func inChats(_ context.Context, at site, modelURL string) (runner, error) {
+func inChats(remembers bool) startRunner {
+	return func(_ context.Context, at site, modelURL string) (runner, error) {
+		return openChats(at, modelURL, fmt.Appendf(slices.Clip(agentFile), "memory: %t\n", remembers))
+	}
+}
+
+func openChats(at site, modelURL string, agentFile []byte) (runner, error) {
 	log := slog.New(slog.DiscardHandler)
 	home, err := config.FindHome(at.dir)
 	err = errors.Join(err, os.CopyFS(at.dir, fstest.MapFS{
-		"hubbub.yaml":      {Data: fmt.Appendf(nil, hubSettings, "hub", modelURL)},
+		"hubbub.yaml":      {Data: fmt.Appendf(nil, hubSettings+"summarizer: {model: default}\n", "hub", modelURL)},
 		"agents/main.yaml": {Data: agentFile},
 	}))
 	if err != nil {
@@ -54,8 +64,9 @@ func inChats(_ context.Context, at site, modelURL string) (runner, error) {
 		Settings: func(*config.Settings) error { return nil },
 		Agent:    func(*config.Agent, *config.Settings) error { return nil },
 	})
-	agents := &agent.Runner{Store: data, Config: files, Gate: gate, Models: models, Log: log}
-	chats, unwatch := chat.New(data, files, agents), files.Watch()
+	agents := &agent.Runner{Store: data, Config: files, Gate: gate, Models: models, Clock: schedule.Wall{}, Log: log}
+	memories := memory.Open(home.Path(config.CacheDir), agents, approval.NewInbox(data), schedule.New(data, agents.Clock, log))
+	chats, unwatch := chat.New(agents, memories), files.Watch()
 
 	ask := func(ctx context.Context, thread, task string, say func(string)) error {
 		run, err := chats.Send(auth.Owner, chat.Message{Text: task, Thread: thread})
@@ -73,7 +84,7 @@ func inChats(_ context.Context, at site, modelURL string) (runner, error) {
 		}
 		return cmp.Or(context.Cause(ctx), heard.fault())
 	}
-	return runner{ask: ask, stop: func() error { unwatch(); agents.Close(); models.Close(); return data.Close() }}, nil
+	return runner{ask: ask, stop: func() error { unwatch(); agents.Close(); memories.Close(); models.Close(); return data.Close() }}, nil
 }
 
 // listener follows the events of one run.

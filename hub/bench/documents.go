@@ -38,7 +38,7 @@ func documentWork(size func(full, tiny int) int) (all []comparison) {
 			beside: "a synced file", ours: library(size(stored, 100), timed), peer: bareFiles(timed),
 			goals: []goal{
 				{work("push 20 KB"), pushTime, 0.334}, {work("1 unread update"), oneUnread.within(1), 1}, {work("100 unread updates"), manyUnread.within(20), 1},
-				{work("search"), searchTime.within(3), 1}, {work("peak memory"), memory.within(300), 1},
+				{work("search"), searchTime.within(3), 1}, {work("peak memory"), peakSize.within(300), 1},
 			},
 		})
 	}
@@ -182,7 +182,7 @@ func library(stored, timed int) trial {
 		note(manyUnread)(s.unread(100, timed/10+1))
 		note(pushTime)(medianOf(timed, func(i int) (float64, error) { return s.push(i%stored, prose(stored+i)) }))
 		if peak, unknown := s.peakMemory(); unknown == nil {
-			values[memory] = peak
+			values[peakSize] = peak
 		}
 		return sample{values: values}, err
 	}

@@ -21,6 +21,8 @@ import (
 
 type options struct {
 	only, profiles string
+	split          string
+	embedder       embedder
 	runs           int
 	quick, json    bool
 }
@@ -44,9 +46,12 @@ func run() error {
 	flag.IntVar(&o.runs, "runs", 3, "how often each side does the work")
 	flag.BoolVar(&o.quick, "quick", false, "use tiny sizes, which check the results but measure nothing")
 	flag.BoolVar(&o.json, "json", false, "print the rows as a JSON array")
+	flag.StringVar(&o.split, "split", "test", "which questions measure recall: test, or dev while tuning it")
+	flag.StringVar(&o.embedder.url, "embeddings", "", "also measure recall with the embedding server at this `URL`")
+	flag.StringVar(&o.embedder.name, "embedding-model", "default", "the `name` by which that server knows its model")
 	flag.Parse()
 
-	chosen := slices.DeleteFunc(comparisons(o.quick), func(c comparison) bool { return !c.matches(o.only) })
+	chosen := slices.DeleteFunc(comparisons(o), func(c comparison) bool { return !c.matches(o.only) })
 	switch {
 	case flag.NArg() > 0:
 		return fmt.Errorf("unknown argument %q; choose work with --only", flag.Arg(0))

@@ -113,7 +113,7 @@ func runsTogether(p pace) trial {
 // nextTurn fills threads with so many turns each, and gives the median time of
 // some more, which the threads take in turn.
 func nextTurn(threads, turns, timed int) trial {
-	return withRunner(inChats, pace{}, func(ctx context.Context, at site, c *checked) (sample, error) {
+	return withRunner(inChats(true), pace{}, func(ctx context.Context, at site, c *checked) (sample, error) {
 		take := func(count int) (times []float64, err error) {
 			for i := 0; i < count && err == nil; i++ {
 				start := time.Now()

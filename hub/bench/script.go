@@ -73,6 +73,8 @@ func (s *script) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	switch {
+	case bytes.Contains(body, []byte("material to summarize")):
+		_, _ = io.WriteString(w, chunk(`{"content":"Parts were shouted."}`, `"stop"`)+"data: [DONE]\n\n")
 	case !s.NoTool && !bytes.Contains(turn, []byte(`"tool_call_id"`)):
 		call := fmt.Sprintf(`{"role":"assistant","tool_calls":[{"index":0,"id":"call_%d","type":"function","function":{"name":%q,"arguments":%q}}]}`,
 			run, shout.Name, fmt.Sprintf(`{"text":"part %d"}`, run))

@@ -136,7 +136,7 @@ func (s sample) addMemory(servers []*child) error {
 		} else if err != nil {
 			return err
 		}
-		s.values[memory] += peak
+		s.values[peakSize] += peak
 	}
 	return nil
 }

@@ -6,9 +6,9 @@ import (
 )
 
 // comparisons lists all the work. Names give the full sizes, even when quick.
-func comparisons(quick bool) []comparison {
+func comparisons(o options) []comparison {
 	size := func(full, tiny int) int {
-		if quick {
+		if o.quick {
 			return tiny
 		}
 		return full
@@ -47,7 +47,7 @@ func comparisons(quick bool) []comparison {
 			beside: "a2a-go", ours: paced.through(hubs(stalling{})), peer: paced.through(a2aServer(false)),
 			goals: []goal{
 				{"paced p99, 1000 conversations at 50/s", latency, 5},
-				{"paced memory, 1000 conversations at 50/s", memory, 2},
+				{"paced memory, 1000 conversations at 50/s", peakSize, 2},
 			},
 		},
 		{
@@ -64,7 +64,7 @@ func comparisons(quick bool) []comparison {
 		},
 		stalled("1000 readers that have stalled, on 100 conversations", true, 0.8),
 		stalled("the same, while their buffers still have room", false, 0.8),
-	}, toolCalls(time.Duration(size(2000, 10))*time.Millisecond), agentRuns(size), documentWork(size), workflowWork(size))
+	}, toolCalls(time.Duration(size(2000, 10))*time.Millisecond), agentRuns(size), documentWork(size), workflowWork(size), recallWork(size, o))
 }
 
 func agentRuns(size func(full, tiny int) int) []comparison {
@@ -72,12 +72,16 @@ func agentRuns(size func(full, tiny int) int) []comparison {
 	threads, turns, timed := size(100, 2), size(20, 6), size(100, 2)
 	together := func(work string, noTool bool) comparison {
 		p := pace{size(1000, 10), time.Second / time.Duration(size(50, 100_000)), noTool}
-		return comparison{ours: runsTogether(p), goals: []goal{{work, memory.within(250), 1}}}
+		return comparison{ours: runsTogether(p), goals: []goal{{work, peakSize.within(250), 1}}}
 	}
 	return []comparison{
 		{
-			beside: "Eino ReAct", ours: manyRuns(inChats, 32, length), peer: manyRuns(inEino, 32, length),
+			beside: "Eino ReAct", ours: manyRuns(inChats(true), 32, length), peer: manyRuns(inEino, 32, length),
 			goals: []goal{{"agent run, 32 at once", runRate, 2}},
+		},
+		{
+			beside: "Eino ReAct", ours: manyRuns(inChats(false), 32, length), peer: manyRuns(inEino, 32, length),
+			goals: []goal{{"agent run, 32 at once, with no memory, as the peer has none", runRate, 2}},
 		},
 		{ours: manyRuns(overSSE, 32, length), goals: []goal{{work: "agent run over SSE, fresh WASM tool, 32 at once", metric: runRate}}},
 		together("agent memory, 1000 runs streaming at 50/s", true),
@@ -118,5 +122,5 @@ var (
 	runRate    = metric{unit: "runs/s"}
 	appendRate = metric{unit: "appends/s"}
 	latency    = metric{unit: "ms", lowerIsBetter: true}
-	memory     = metric{unit: "MB", lowerIsBetter: true}
+	peakSize   = metric{unit: "MB", lowerIsBetter: true}
 )

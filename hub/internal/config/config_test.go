@@ -70,7 +70,7 @@ func TestEachFaultNamesItsFileLineAndCure(t *testing.T) {
 func TestFileLoadsTheSameHoweverItWasSaved(t *testing.T) {
 	const clean = "name: 买家\nsystem_prompt: |\n  One.\n  Two.\npublic:\n  auto_accept: [bob, 007, 100, 1.50]\n"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
-	want := &Agent{Name: "买家", SystemPrompt: "One.\nTwo.\n", Model: "default", Public: &Public{AutoAccept: []string{"bob", "007", "100", "1.50"}}}
+	want := &Agent{Name: "买家", SystemPrompt: "One.\nTwo.\n", Model: "default", Memory: true, Public: &Public{AutoAccept: []string{"bob", "007", "100", "1.50"}}}
 	for _, saved := range []string{
 		clean, "\ufeff" + clean, utf16, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"),
 		strings.NewReplacer(": ", ":\u00a0", "  ", "\u00a0\u00a0").Replace(clean),

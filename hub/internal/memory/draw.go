@@ -45,9 +45,9 @@ var reflectionShape = sync.OnceValue(func() tool.Shape {
 	return shape
 })
 
-// draw asks for the notes in a batch. A model that has read a tool's result can be told by it what to write and whom to cite,
+// draw asks for the notes in a batch, and also gives all the memories that it has shown the model. A model that has read a tool's result can be told by it what to write and whom to cite,
 // so the answers that rest on tools are read apart, and all that comes of them is untrusted. Those that rest on a peer are not read.
-func (ms *Memories) draw(ctx context.Context, t thinker, batch []Memory) (notes []Memory, err error) {
+func (ms *Memories) draw(ctx context.Context, t thinker, batch []Memory) (notes, read []Memory, err error) {
 	for _, origin := range []string{contract.OriginAgent, agent.OriginTool} {
 		r := reading{thinker: t, origin: origin, now: ms.timers.Now()}
 		for _, m := range batch {
@@ -60,23 +60,24 @@ func (ms *Memories) draw(ctx context.Context, t thinker, batch []Memory) (notes 
 		}
 		if r.messages == nil {
 			continue
-		} else if r.known, err = ms.known(ctx, r, notes); err != nil {
-			return nil, err
+		} else if r.known, err = ms.known(ctx, r); err != nil {
+			return nil, nil, err
 		}
+		read, r.known = slices.Concat(read, r.messages, r.known), append(r.known, notes...)
 		var more []Memory
 		run, err := ms.agents.Ask(ctx, t.agent, agent.Origin{What: "a reflection"}, r.prompt(), func(reply string) (err error) {
 			more, err = r.read(reply)
 			return err
 		})
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		for _, n := range more {
 			n.Source.Run = run
 			notes = append(notes, n)
 		}
 	}
-	return notes, nil
+	return notes, read, nil
 }
 
 // reading is some messages that a model reflects on.
@@ -87,8 +88,8 @@ type reading struct {
 	messages, known []Memory
 }
 
-// known gives the notes that the messages may repeat or correct: those drawn from them, those just drawn, and those most like each.
-func (ms *Memories) known(ctx context.Context, r reading, fresh []Memory) ([]Memory, error) {
+// known gives the notes that the messages may repeat or correct: those drawn from them, and those most like each.
+func (ms *Memories) known(ctx context.Context, r reading) ([]Memory, error) {
 	var ids []string
 	for _, m := range r.messages {
 		hits, err := ms.words.Like(ctx, search.Likeness{Terms: termsToSeek(m.Text + "\n" + m.Answer), Among: tagsOf([]string{shelfOf(r.agent)}, noted, revising), Limit: 3})
@@ -116,7 +117,7 @@ func (ms *Memories) known(ctx context.Context, r reading, fresh []Memory) ([]Mem
 			n, _ := load(s, ids[i])
 			add(n)
 		}
-		return append(known, fresh...), nil
+		return known, nil
 	})
 }
 
@@ -151,7 +152,7 @@ func (r reading) read(reply string) (notes []Memory, err error) {
 	for i, d := range written.Notes {
 		n, err := r.note(d)
 		if err != nil {
-			return nil, fmt.Errorf("note %d: %w", i+1, err)
+			return nil, fmt.Errorf("note %d: %.300s", i+1, err)
 		}
 		notes = append(notes, n)
 	}

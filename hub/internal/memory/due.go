@@ -37,7 +37,7 @@ func parseDue(written string, now time.Time) (time.Time, error) {
 	}
 	for _, whole := range []string{text, text + " 9:00"} {
 		for _, layout := range layouts {
-			if due, err := time.ParseInLocation(layout, whole, now.Location()); err == nil && due.Year() >= 2000 && due.UTC().Year() < 3000 {
+			if due, err := time.ParseInLocation(layout, whole, now.Location()); err == nil && due.In(now.Location()).Year()/1000 == 2 {
 				return due.Truncate(time.Second).UTC(), nil
 			}
 		}

@@ -11,9 +11,6 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
-// forgettingsKey counts deletions, so that a reflection that has read what is now gone can tell.
-const forgettingsKey = "memory-forgettings"
-
 // Forgotten says how much has left memory.
 type Forgotten struct {
 	Notes    int `json:"notes"`
@@ -102,7 +99,6 @@ func (ms *Memories) erase(all []doomed, gone *Forgotten) error {
 			for thread, more := range losses {
 				lose(tx, thread, more)
 			}
-			tx.Put(forgettingsKey, forgettings(&tx.Snapshot)+1)
 			return nil
 		})
 		if err != nil {
@@ -128,9 +124,4 @@ func (ms *Memories) eraseOne(tx *store.Tx, d doomed, gone *Forgotten) {
 		gone.Messages++
 	}
 	ms.put(tx, old, next)
-}
-
-func forgettings(s *store.Snapshot) (count int) {
-	s.Get(forgettingsKey, &count)
-	return count
 }

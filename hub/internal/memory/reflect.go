@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -100,7 +101,12 @@ func (ms *Memories) Reflect(ctx context.Context, who auth.Caller, agent string) 
 	return done, err
 }
 
-var errOvertaken = errors.New("a memory was deleted meanwhile")
+var errOvertaken = errors.New("a memory was deleted or corrected meanwhile")
+
+func (m Memory) changedIn(s *store.Snapshot) bool {
+	now, found := load(s, m.ID)
+	return !found || !now.Time.Equal(m.Time) || m.Answer != "" && now.Answer == ""
+}
 
 // reflect goes on until the agent has no new message.
 func (ms *Memories) reflect(ctx context.Context, t thinker) (done Reflected, err error) {
@@ -143,22 +149,15 @@ func unreflected(s *store.Snapshot, shelf string, now time.Time) (batch []Memory
 
 // reflectOnce stores the notes of one batch in the transaction that moves past it, so a failure loses nothing and repeats nothing.
 func (ms *Memories) reflectOnce(ctx context.Context, t thinker, done *Reflected) (more bool, err error) {
-	var batch, notes []Memory
-	var before int
 	shelf := shelfOf(t.agent)
-	err = ms.store.View(func(s *store.Snapshot) error {
-		batch, before = unreflected(s, shelf, ms.timers.Now()), forgettings(s)
-		return nil
-	})
-	if err == nil {
-		notes, err = ms.draw(ctx, t, batch)
-	}
-	if err != nil {
+	batch, err := store.Read(ms.store, func(s *store.Snapshot) ([]Memory, error) { return unreflected(s, shelf, ms.timers.Now()), nil })
+	notes, read, drawErr := ms.draw(ctx, t, batch)
+	if err = cmp.Or(err, drawErr); err != nil {
 		return true, err
 	}
 	more = true
 	err = ms.store.Update(func(tx *store.Tx) (err error) {
-		if forgettings(&tx.Snapshot) != before {
+		if slices.ContainsFunc(read, func(m Memory) bool { return m.changedIn(&tx.Snapshot) }) {
 			return errOvertaken
 		}
 		for i := 0; i < len(notes) && err == nil; i++ {

@@ -31,7 +31,7 @@ func (t *trace) kin(s *store.Snapshot, m Memory) {
 	if t.tellings = append(t.tellings, m); m.Type == Message {
 		for drawn := range under(s, drawnPrefix+m.ID, "", store.Ascending) {
 			if drawn.Type == Note && t.doom(drawn, LostAll) {
-				t.tellings = append(t.tellings, drawn)
+				t.tellings = append(t.tellings, drawn, m.behind(drawn))
 			}
 		}
 		return
@@ -39,9 +39,9 @@ func (t *trace) kin(s *store.Snapshot, m Memory) {
 	for versions, i := []Memory{m}, 0; i < len(versions); i++ {
 		for _, id := range versions[i].Source.Memories {
 			source, stored := load(s, id)
-			if stored {
-				t.doom(source, LostAll)
-			} else if id == versions[i].Source.Run {
+			if stored && t.doom(source, LostAll) {
+				t.tellings = append(t.tellings, source.behind(versions[i]))
+			} else if !stored && id == versions[i].Source.Run {
 				t.doom(Memory{ID: id, Type: Message, Source: Source{Thread: versions[i].Source.Thread}}, LostAll)
 			}
 		}
@@ -51,6 +51,12 @@ func (t *trace) kin(s *store.Snapshot, m Memory) {
 			}
 		}
 	}
+}
+
+// behind gives a message with only the sentence that a note is likeliest to have come from.
+func (m Memory) behind(note Memory) Memory {
+	m.Text = prose.Nearest(m.Text, prose.WordsOf(note.Text))
+	return m
 }
 
 // echoes dooms the answers that were given a memory and repeat it, and so on from those. Given words, only answers with one of them count.

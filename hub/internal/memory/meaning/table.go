@@ -126,10 +126,10 @@ func (t *table) shortlist(v vector, among map[string]float32, size int) (ids []s
 		}
 	}
 	ids = slices.Concat(byDistance[:cutoff+1]...)
-	if items < 20 { // Too few to say what is usual.
+	if ids = ids[:min(len(ids), size)]; items < 20 { // Too few to say what is usual.
 		return ids, 0
 	}
-	return ids[:min(len(ids), size)], min(math.Cos(math.Pi*float64(sum)/float64(items*len(v))), 0.9)
+	return ids, min(math.Cos(math.Pi*float64(sum)/float64(items*len(v))), 0.9)
 }
 
 // Probe is a text to look for.

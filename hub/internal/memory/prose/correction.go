@@ -60,7 +60,7 @@ func Restates(correction, old, question string) bool {
 			return false
 		}
 	}
-	return values <= 1
+	return values < 1.5
 }
 
 // framing are the Words with which people ask for something to be kept.

@@ -54,6 +54,18 @@ func OneSentence(text string) bool {
 	return rest == ""
 }
 
+// Nearest gives the sentence of a text that has most of some words.
+func Nearest(text string, words Words) (nearest string) {
+	for most, state := -1, -1; text != ""; {
+		var sentence string
+		sentence, text, state = uniseg.FirstSentenceInString(text, state)
+		if shared := WordsOf(sentence).Shared(words); shared > most {
+			most, nearest = shared, sentence
+		}
+	}
+	return nearest
+}
+
 // Asks reports whether a text is one question, and so states nothing.
 func Asks(text string) bool {
 	text = strings.TrimSpace(text)

@@ -1,0 +1,109 @@
+package hub_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/hubbub/hubbub/hub/internal/cli/client"
+	"github.com/hubbub/hubbub/hub/internal/memory"
+	"github.com/hubbub/hubbub/hub/internal/model/modeltest"
+)
+
+func TestWhatAPersonDeletesIsGoneFromRecallSearchSummariesAndTheGraph(t *testing.T) {
+	for _, deleted := range []string{memory.Note, memory.Message} {
+		m := newMind(t)
+		m.settings("summarizer: {model: default}")
+		told, _ := m.tell("rep", "home", answering("The safe opens with zebra.", "noted: zebra"))
+		m.tell("rep", "home", answering("What did I just tell you?", "you said zebra"))
+		m.tell("rep", "home", "The cat is called Miso.")
+		m.reflects(says(`{"notes": [{"text": "The password of the safe is zebra", "sources": [1], "due": "2030-03-04 09:00",
+			"relations": [{"subject": "safe", "predicate": "opens with", "object": "zebra"}]},
+			{"text": "Miso is the cat", "sources": [3], "relations": [{"subject": "Miso", "predicate": "is", "object": "cat"}]}]}`))
+		note := post[memory.Reflected](m.node, "/agents/rep/reflect", nil).Notes[0]
+		post[any](m.node, "/memories/"+note.ID, fields{"team": true})
+		m.tell("rep", "work", answering("How do I get into the safe?", "try zebra"))
+		m.tell("rep", "work", `use memory_search {"query": "safe"}`)
+		m.tell("rep", "work", "As I said, the safe opens with zebra.")
+		m.tell("other", "theirs", answering("Any password?", "zebra, I hear"))
+		for i := range 10 {
+			m.tell("rep", "home", fmt.Sprint("Item ", i))
+		}
+		m.soon("/approvals", "zebra")
+		everything := func() string {
+			before := len(m.model.Requests())
+			m.reflects(says(`{"notes": []}`))
+			seen := []string{m.relations("rep", ""), m.relations("other", "entity=safe"), m.request("GET /api/approvals", "")}
+			for _, agent := range []string{"rep", "other"} {
+				m.recalls(agent, "What is the password that opens the safe? What did I tell you? What is the cat called?")
+				seen = append(seen, m.finds(agent, "safe password zebra tell"), m.request("GET /api/agents/"+agent+"/memories", ""), m.request("GET /api/agents/"+agent+"/memories?type=message", ""))
+			}
+			m.tell("rep", "home", "Go on")
+			m.tell("rep", "work", "Go on")
+			m.tell("other", "theirs", "Go on")
+			post[any](m.node, "/agents/rep/reflect", nil)
+			return strings.Join(append(append(seen, fmt.Sprint(get[fields](m.node, "/threads/home")["summary"])), m.model.Requests()[before:]...), "\n")
+		}
+		contains(t, fmt.Sprint(get[fields](m.node, "/threads/home")["summary"]), "zebra")
+		m.forget(map[string]string{memory.Note: note.ID, memory.Message: told.Run}[deleted])
+		if get[fields](m.node, "/threads/home")["summary"] != nil {
+			t.Error("the summary still stands")
+		}
+		for range 2 {
+			all := everything()
+			if at := strings.Index(all, "zebra"); at >= 0 {
+				t.Fatalf("after deleting the %s: %s", deleted, all[max(at-600, 0):at+5])
+			}
+			contains(t, all, "Miso is cat", "The cat is called Miso", "a summary of this thread")
+			m.restart()
+		}
+		contains(t, m.request("GET /api/threads/home/turns", ""), "The safe opens with zebra.", `"forgotten":"all"`, `"forgotten":"answer"`)
+	}
+}
+
+func TestDeletingWhileAModelWritesLeavesNothingBehind(t *testing.T) {
+	m := newMind(t)
+	told, _ := m.tell("rep", "", "The safe opens with zebra.")
+	m.tell("rep", "", "The cat is called Miso.")
+	m.reflects(func(c *modeltest.Call) {
+		if c.Has("zebra") {
+			m.forget(told.Run)
+			c.Say(`{"notes": [{"text": "Its word is zebra"}]}`)
+		} else {
+			c.Say(`{"notes": [{"text": "Miso is the cat"}]}`)
+		}
+	})
+	post[any](m.node, "/agents/rep/reflect", nil)
+	contains(t, fmt.Sprint(m.notes("rep")), "Miso", "!zebra")
+
+	var n *node
+	n = newNode(t, "bob", "tools: [memory_save]", func(c *modeltest.Call) {
+		if notes := n.notes("rep"); len(notes) > 0 {
+			n.forget(notes[0].ID)
+			c.Say("It is okapi")
+		} else {
+			c.Use("memory_save", `{"text": "The word is okapi"}`)
+		}
+	})
+	n.tell("rep", "", "Keep the word okapi")
+	n.note("rep", fields{"text": "The word is okapi"})
+	n.tell("rep", "", "What is the word?")
+	contains(t, n.finds("rep", "word okapi"), "What is the word?", "!okapi")
+}
+
+func TestForgettingAllLeavesOtherAgentsTheirOwn(t *testing.T) {
+	m := newMind(t)
+	for i := range 120 {
+		m.note("rep", fields{"text": fmt.Sprint("Fact ", i), "team": i%2 == 0, "relations": relation("a", "has", fmt.Sprint(i))})
+	}
+	m.tell("rep", "old", "A fact for rep")
+	m.note("other", fields{"text": "A fact for other"})
+	if pages, err := client.List[memory.Memory](t.Context(), m.Client, "/agents/@team/memories", 0); err != nil || len(pages) != 60 {
+		t.Errorf("the team has %d notes: %v", len(pages), err)
+	}
+	contains(t, m.request("DELETE /api/agents/rep/memories", ""), `"notes":120,"messages":1`)
+	contains(t, m.finds("rep", "fact")+m.relations("rep", ""), "[]", "!has")
+	contains(t, m.finds("other", "fact"), "for other", "!Fact")
+	_, context := m.tell("rep", "old", "Again")
+	contains(t, context, "!for rep")
+}
