@@ -13,7 +13,8 @@ type contents struct {
 	numbers map[string]uint32 // the reverse of IDs
 	stale   map[string]bool   // the members of Stale
 	words   int               // the sum of Lengths
-	scratch []standing        // Like's, by number
+	common  common
+	scratch []standing // Like's, by number
 
 	onDisk  bool // a manifest is
 	unsaved bool // and it is behind,
@@ -64,7 +65,7 @@ func (c *contents) add(id string, item Item) error {
 	var position uint32
 	for term := range item.terms() {
 		if c.buffer.size >= bufferSize+bufferSize/4 { // An ordinary item gets to finish.
-			c.buffer.endItem(number)
+			c.endItem(number)
 			if err := c.spill(); err != nil {
 				return err
 			}
@@ -72,7 +73,7 @@ func (c *contents) add(id string, item Item) error {
 		c.buffer.add(term, position)
 		position++
 	}
-	c.buffer.endItem(number)
+	c.endItem(number)
 	c.Lengths[number] = max(position, 1)
 	c.words += int(c.Lengths[number])
 	return nil

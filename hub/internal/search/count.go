@@ -17,17 +17,14 @@ func (r *ranking) count(p phrase) ([]tally, error) {
 		return r.countPrefix(p[0])
 	}
 	var tallies []tally
-	err := r.postings(p[0], func(p posting) { tallies = tallied(tallies, p) })
+	err := r.postings(p[0], func(p posting) {
+		if last := len(tallies) - 1; last >= 0 && tallies[last].number == p.number {
+			tallies[last].count += p.count // The item lies in several segments.
+		} else {
+			tallies = append(roomy(tallies), tally{p.number, p.count})
+		}
+	})
 	return tallies, err
-}
-
-// tallied adds the next posting of a term.
-func tallied(tallies []tally, p posting) []tally {
-	if last := len(tallies) - 1; last >= 0 && tallies[last].number == p.number {
-		tallies[last].count += p.count // The item lies in several segments.
-		return tallies
-	}
-	return append(roomy(tallies), tally{p.number, p.count})
 }
 
 func (r *ranking) countPrefix(w word) (tallies []tally, err error) {

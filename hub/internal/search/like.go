@@ -22,49 +22,61 @@ func (x *Index) Like(ctx context.Context, l Likeness) ([]Hit, error) {
 }
 
 // standing is how an item does in a Likeness. One that is not among its items has no weight.
-type standing struct{ weight, score float32 }
+type standing struct{ weight, length, score float32 }
 
 func (r *ranking) like(l Likeness) ([]Hit, error) {
-	r.scratch = append(r.scratch[:0], make([]standing, len(r.Lengths))...)
-	all := r.scratch
-	var items, words, perfect float64
-	for tag, weight := range l.Among {
-		err := r.postings(word{term: tagTerm(tag)}, func(p posting) {
-			if all[p.number].weight == 0 {
-				items, words = items+1, words+float64(r.Lengths[p.number])
-			}
-			all[p.number].weight = max(all[p.number].weight, weight)
-		})
-		if err != nil {
+	tagged, some := map[string][]mention{}, false
+	for tag := range l.Among {
+		list, err := r.mentions(tagTerm(tag))
+		if tagged[tag], some = list, some || list != nil; err != nil {
 			return nil, err
 		}
 	}
-	if items == 0 {
+	if !some {
 		return nil, nil
 	}
-	var found []tally
-	for _, term := range l.Terms {
-		found = found[:0]
-		err := r.postings(word{term: term}, func(p posting) {
-			if all[p.number].weight > 0 {
-				found = tallied(found, p)
+	r.scratch = append(r.scratch[:0], make([]standing, len(r.Lengths))...)
+	all, items, words, perfect := r.scratch, 0, 0, 0.0
+	for tag, list := range tagged {
+		weight := l.Among[tag]
+		for _, m := range list {
+			s, length := &all[m.number()], r.Lengths[m.number()]
+			if length > 0 && s.weight == 0 {
+				items, words = items+1, words+int(length)
 			}
-		})
+			if length > 0 && weight > s.weight {
+				s.weight, s.length = weight, float32(length)
+			}
+		}
+	}
+	itemsPerWord := float32(items) / float32(max(words, 1))
+	for _, term := range l.Terms {
+		list, err := r.mentions(term)
 		if err != nil {
 			return nil, err
 		}
-		rarity := rarityOf(len(found), items)
-		perfect += rarityOf(max(len(found), 1), items)
-		for _, c := range found {
-			all[c.number].score += float32(rarity * r.frequency(c, items/words))
+		found := 0
+		for _, m := range list {
+			if all[m.number()].weight > 0 {
+				found++
+			}
+		}
+		rarity := rarityOf(max(found, 1), float64(items))
+		perfect += rarity
+		for _, m := range list {
+			s := &all[m.number()]
+			s.score += float32(rarity) * frequency(float32(m.count()), s.length*itemsPerWord)
 		}
 	}
 	var hits []Hit
-	for number, s := range slices.Backward(all) {
-		if score := float64(s.score * s.weight); score > 0 && (len(hits) < l.Limit || score > hits[l.Limit-1].Score) {
+	for number, least := len(all)-1, 0.0; number >= 0; number-- {
+		if score := float64(all[number].score * all[number].weight); score > least {
 			place := sort.Search(len(hits), func(i int) bool { return hits[i].Score < score })
 			hits = slices.Insert(hits, place, Hit{ID: r.IDs[uint32(number)], Score: score})
-			hits = hits[:min(len(hits), l.Limit)]
+			if len(hits) >= l.Limit {
+				hits = hits[:l.Limit]
+				least = hits[l.Limit-1].Score
+			}
 		}
 	}
 	for i := range hits {

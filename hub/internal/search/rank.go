@@ -98,19 +98,19 @@ func (r *ranking) phrase(p phrase) (matches []match, err error) {
 	rarity := rarityOf(len(counts), items)
 	matches = make([]match, len(counts))
 	for i, c := range counts {
-		matches[i] = match{c.number, float32(rarity * r.frequency(c, items/float64(r.words)))}
+		matches[i] = match{c.number, float32(rarity) * frequency(float32(c.count), float32(float64(r.Lengths[c.number])*items/float64(r.words)))}
 	}
 	return matches, err
 }
 
-// rarityOf and frequency are the two factors of BM25.
+// rarityOf is one factor of BM25, and frequency the other.
 func rarityOf(found int, items float64) float64 {
 	return math.Log(1 + (items-float64(found)+0.5)/(float64(found)+0.5))
 }
 
-func (r *ranking) frequency(c tally, itemsPerWord float64) float64 {
-	n, length := float64(c.count), 1-lengthWeight+lengthWeight*itemsPerWord*float64(r.Lengths[c.number])
-	return n * (saturation + 1) / (n + saturation*length)
+// frequency takes an item's length as a multiple of the usual one.
+func frequency(count, length float32) float32 {
+	return count * (saturation + 1) / (count + saturation*(1-lengthWeight) + saturation*lengthWeight*length)
 }
 
 // What a join keeps.
