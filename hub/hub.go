@@ -49,9 +49,12 @@ type Config struct {
 	Cache string
 	// Log is slog's default logger if nil.
 	Log *slog.Logger
-	// PluginsOnly opens the home just to manage and call its plugins. The hub has no
-	// peers and no watchers, takes up no unfinished work, and listens on a free loopback port.
+	// PluginsOnly opens the home just to manage and call its plugins, and to edit its agents. The hub has
+	// no peers and no watchers, takes up no unfinished work, and listens on a free loopback port.
 	PluginsOnly bool
+	// WithMemories has such a hub open its agents' memories too. That loads their index and may call
+	// the embedding model, but no reminder or reflection falls due.
+	WithMemories bool
 
 	clock schedule.Clock
 }
@@ -126,6 +129,8 @@ func (h *Hub) open(c Config) error {
 	if err == nil && !c.PluginsOnly {
 		err = h.start(&parts, home, data, log)
 		doors = api.Doors{Pages: console.New(parts, data, log), MCP: mcp.New(parts, log)}
+	} else if err == nil && c.WithMemories {
+		h.openMemories(&parts, home)
 	}
 	if err != nil {
 		return err
@@ -165,16 +170,22 @@ func (h *Hub) openRuns(reach *capability.Hub, clock schedule.Clock, log *slog.Lo
 	h.onClose(parts.Plugins.Close)
 	h.onClose(models.Close)
 	parts.Agents = &agent.Runner{Store: data, Config: files, Gate: parts.Tools, Models: models, Plugins: parts.Plugins, Tokens: parts.Tokens, Clock: clock, Log: log}
+	parts.Setup = &setup.Editor{Plugins: parts.Plugins, Models: models}
 	return parts, nil
+}
+
+// openMemories gives the hub's timers. They can be set, but none fires until they are started.
+func (h *Hub) openMemories(parts *api.Parts, home config.Home) *schedule.Timers {
+	timers := schedule.New(parts.Agents.Store, parts.Agents.Clock, parts.Agents.Log)
+	parts.Memories = memory.Open(home.Path(config.CacheDir, "memory"), parts.Agents, parts.Inbox, timers)
+	h.onClose(parts.Memories.Close)
+	return timers
 }
 
 // start wires the rest, each part after those that it needs, and sets the hub going.
 func (h *Hub) start(parts *api.Parts, home config.Home, data *store.Store, log *slog.Logger) (err error) {
 	files := parts.Config
-	parts.Setup = &setup.Editor{Plugins: parts.Plugins, Models: parts.Agents.Models}
-	timers := schedule.New(data, parts.Agents.Clock, log)
-	parts.Memories = memory.Open(home.Path(config.CacheDir, "memory"), parts.Agents, parts.Inbox, timers)
-	h.onClose(parts.Memories.Close)
+	timers := h.openMemories(parts, home)
 	parts.Tools.Hold("memories", parts.Memories.Tools())
 	parts.Chats, parts.Lounge = chat.New(parts.Agents, parts.Memories), lounge.New(parts.Agents, timers)
 	h.onClose(parts.Agents.Close)

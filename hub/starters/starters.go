@@ -1,4 +1,4 @@
-// Package starters holds the ready-made homes that `hubbub init` writes.
+// Package starters holds the ready-made homes that `hubbub init` writes, and the templates of `hubbub agent new`.
 package starters
 
 import (
@@ -15,7 +15,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
-//go:embed hubbub.yaml basic negotiation procurement workflows
+//go:embed hubbub.yaml basic negotiation procurement workflows templates
 var files embed.FS
 
 // Starter is a ready-made home.

@@ -12,6 +12,10 @@ import (
 
 func (p Parts) routes(r router, local string) {
 	p.pluginRoutes(r)
+	p.agentFileRoutes(r)
+	if p.Memories != nil {
+		p.memoryRoutes(r)
+	}
 	if p.Peers == nil {
 		return
 	}
@@ -20,7 +24,6 @@ func (p Parts) routes(r router, local string) {
 	p.conversationRoutes(r)
 	p.inboxRoutes(r)
 	p.chatRoutes(r)
-	p.memoryRoutes(r)
 	p.loungeRoutes(r)
 	p.workflowRoutes(r)
 	p.spaceRoutes(r)

@@ -2,11 +2,15 @@ package setup
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/memory"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/starters"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
 
@@ -21,6 +25,7 @@ type AgentFile struct {
 // AgentEdit changes an agent's file, or makes one.
 type AgentEdit struct {
 	Version string         `json:"version,omitempty" doc:"That of the file as it was read. None makes a new agent"`
+	From    string         `json:"from,omitempty" doc:"Start a new agent as a copy of this local agent's file, or else of this template"`
 	Text    *string        `json:"text,omitempty" doc:"The whole file"`
 	Set     config.Changes `json:"set,omitempty" doc:"Keys to change, with the rest and the comments left as written. null removes one"`
 }
@@ -50,6 +55,12 @@ func (e *Editor) SaveAgent(who auth.Caller, name string, edit AgentEdit) (AgentF
 		return AgentFile{}, refusal.Invalid.Errorf(`%.80q cannot name an agent: use letters, digits, "-", "_" and ".", as in %q`, name, cmp.Or(wire.Name(name), "buyer"))
 	case file.Version != "" && edit.Version == "":
 		return AgentFile{}, refusal.Conflict.Errorf("there is already an agent %s, in %s; choose another name, or edit that one", name, file.Name)
+	case edit.From != "" && (edit.Version != "" || edit.Text != nil):
+		return AgentFile{}, refusal.Invalid.Errorf("`from` makes a new agent's text, so it goes with neither `version` nor `text`")
+	case edit.From != "":
+		if file.Text, err = e.copyAgent(files, edit.From, name); err != nil {
+			return AgentFile{}, err
+		}
 	}
 	if file.Version = edit.Version; edit.Text != nil {
 		if strings.Contains(file.Text, "\r\n") && !strings.Contains(*edit.Text, "\r") { // A browser has dropped them.
@@ -71,6 +82,59 @@ func (e *Editor) SaveAgent(who auth.Caller, name string, edit AgentEdit) (AgentF
 		}
 	}
 	return AgentFile{File: files.File(file.Name), Name: name}, nil
+}
+
+// Templates gives the bundled files that a new agent can be copied from.
+func (e *Editor) Templates(who auth.Caller) ([]starters.Template, error) {
+	return starters.Templates(), who.May(auth.Read)
+}
+
+// copyAgent gives the text of a new agent, which inherits neither memories nor the trust of peers.
+func (e *Editor) copyAgent(files *config.Config, from, name string) (string, error) {
+	source, err := original(files, from)
+	if err != nil {
+		return "", err
+	}
+	err = e.Plugins.Store.View(func(s *store.Snapshot) error {
+		if memory.Held(s, name) {
+			return refusal.Conflict.Errorf("a removed agent %s has left memories; choose another name, or run `hubbub memory forget %[1]s --all`", name)
+		}
+		return nil
+	})
+	if err != nil {
+		return "", err
+	}
+	var agent config.Agent
+	if _, err := config.Decode(source.Name, []byte(source.Text), &agent); err != nil {
+		return "", err
+	}
+	changes := config.Changes{"name": name}
+	if agent.Public != nil && len(agent.Public.AutoAccept) > 0 {
+		changes["public"] = config.Changes{"auto_accept": []any{}} // Removing the key could leave `public:` empty, which is a fault.
+	}
+	return config.Patch[config.Agent](source, changes)
+}
+
+// original gives the file of a local agent, or else of a template.
+func original(files *config.Config, name string) (config.File, error) {
+	if file := files.AgentFile(name); file.Problem != "" {
+		return file, refusal.Conflict.Errorf("%s cannot be copied until this is mended: %s", name, file.Problem)
+	} else if file.Version != "" {
+		return file, nil
+	}
+	var choices []string
+	for _, template := range starters.Templates() {
+		if strings.EqualFold(template.Name, name) {
+			return config.File{Name: template.Name, Text: template.Text}, nil
+		}
+		choices = append(choices, template.Name)
+	}
+	for _, agent := range files.Agents {
+		if !slices.Contains(choices, agent.Name) {
+			choices = append(choices, agent.Name)
+		}
+	}
+	return config.File{}, refusal.NotFound.Errorf("there is no template or agent %.80q; choose from %s", name, strings.Join(choices, ", "))
 }
 
 // RemoveAgent deletes an agent's file, and gives what it held. Its runs and threads stay.
