@@ -15,8 +15,19 @@ import (
 
 // local makes a command like remote's, which also works while no hub is running.
 func local[T any](a *app, use, summary string, least, most int, ask func(context.Context, client.Client, []string) (T, error), show func(T)) *cobra.Command {
+	return reaching(a, a.withPlugins, use, summary, least, most, ask, show)
+}
+
+// recalling is local for what agents remember.
+func recalling[T any](a *app, use, summary string, least, most int, ask func(context.Context, client.Client, []string) (T, error), show func(T)) *cobra.Command {
+	return reaching(a, a.withMemories, use, summary, least, most, ask, show)
+}
+
+func reaching[T any](a *app, with func(context.Context, func(client.Client) error) error,
+	use, summary string, least, most int, ask func(context.Context, client.Client, []string) (T, error), show func(T),
+) *cobra.Command {
 	return command(use, summary, least, most, func(ctx context.Context, args []string) error {
-		return a.withPlugins(ctx, func(hub client.Client) error {
+		return with(ctx, func(hub client.Client) error {
 			result, err := ask(ctx, hub, args)
 			if err != nil {
 				return err
@@ -28,6 +39,15 @@ func local[T any](a *app, use, summary string, least, most int, ask func(context
 
 // withPlugins gives use the running hub or, if there is none, opens the home for its plugins alone.
 func (a *app) withPlugins(ctx context.Context, use func(client.Client) error) error {
+	return a.withHub(ctx, hub.Config{PluginsOnly: true}, use)
+}
+
+func (a *app) withMemories(ctx context.Context, use func(client.Client) error) error {
+	return a.withHub(ctx, hub.Config{PluginsOnly: true, WithMemories: true}, use)
+}
+
+func (a *app) withHub(ctx context.Context, brief hub.Config, use func(client.Client) error) error {
+	brief.Home, brief.Log = a.homeFlag, slog.New(pluginLines{a.progress})
 	for patience := time.Now().Add(time.Minute); ctx.Err() == nil; {
 		if running, err := a.connect(); refusal.CodeOf(err) != refusal.Unreachable {
 			if err != nil {
@@ -35,7 +55,7 @@ func (a *app) withPlugins(ctx context.Context, use func(client.Client) error) er
 			}
 			return use(running)
 		}
-		opened, err := hub.Open(hub.Config{Home: a.homeFlag, PluginsOnly: true, Log: slog.New(pluginLines{a.progress})})
+		opened, err := hub.Open(brief)
 		if err == nil {
 			return errors.Join(use(client.Client{URL: opened.URL(), Token: opened.Token()}), opened.Close())
 		} else if refusal.CodeOf(err) != refusal.Conflict || time.Now().After(patience) {

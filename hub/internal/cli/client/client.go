@@ -50,14 +50,17 @@ func Call[Out any](ctx context.Context, c Client, method, path string, in any) (
 
 // List reads a paged list, newest first. A limit of 0 reads it all.
 func List[T any](ctx context.Context, c Client, path string, limit int) ([]T, error) {
-	all := []T{}
+	all, joint := []T{}, "?"
+	if strings.Contains(path, "?") {
+		joint = "&"
+	}
 	for cursor := "0"; cursor != "" && (limit == 0 || len(all) < limit); {
 		size := 1000
 		if limit != 0 {
 			size = min(size, limit-len(all))
 		}
 		var page []T
-		header, err := c.decode(ctx, http.MethodGet, fmt.Sprintf("%s?cursor=%s&limit=%d", path, cursor, size), nil, &page)
+		header, err := c.decode(ctx, http.MethodGet, fmt.Sprintf("%scursor=%s&limit=%d", path+joint, cursor, size), nil, &page)
 		if err != nil {
 			return nil, err
 		}

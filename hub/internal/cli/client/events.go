@@ -8,11 +8,13 @@ import (
 	"iter"
 	"math"
 	"net/http"
+	"strconv"
 
 	"github.com/tmaxmax/go-sse"
 
 	"github.com/hubbub/hubbub/hub/internal/chat"
 	"github.com/hubbub/hubbub/hub/internal/conversation"
+	"github.com/hubbub/hubbub/hub/internal/lounge"
 )
 
 // ErrCutOff ends a stream whose last event has not come.
@@ -34,6 +36,12 @@ func (c Client) Chat(ctx context.Context, message chat.Message) iter.Seq2[chat.E
 func (c Client) Follow(ctx context.Context, run string, after chat.Cursor) iter.Seq2[chat.Event, error] {
 	c.lastEvent = after.String()
 	return events(ctx, c, http.MethodGet, Path("runs", run, "events"), nil, endsRun)
+}
+
+// Lounge yields the lounge's messages that come after one, for as long as ctx lasts.
+func (c Client) Lounge(ctx context.Context, after uint64) iter.Seq2[lounge.Message, error] {
+	c.lastEvent = strconv.FormatUint(after, 10)
+	return events(ctx, c, http.MethodGet, "/lounge/events", nil, func(*lounge.Message, string) bool { return false })
 }
 
 func endsRun(event *chat.Event, id string) bool {
