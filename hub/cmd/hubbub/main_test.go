@@ -83,9 +83,13 @@ func runScripts(t *testing.T, dir string) {
 			speaking.Add(1)
 			defer speaking.Add(-1)
 			<-c.Done()
+		case c.Has("Think for ever"): // Not counted, since the scripts run side by side.
+			<-c.Done()
 		case lastResult.MatchString(c.Body):
 			result, _ := strconv.Unquote(lastResult.FindStringSubmatch(c.Body)[1])
 			c.Say(result)
+		case c.Has("notes for its long-term memory"):
+			c.Say(`{"notes": [{"text": "The launch is in Lisbon.", "kind": "episodic", "importance": 3, "sources": [1]}]}`)
 		case c.Has("Add it up"):
 			c.Use("write_todos", `{"todos": [{"id": 1, "content": "Count", "status": "in_progress"}]}`)
 			c.Use("run_code", `{"code": "40 + 2"}`)

@@ -59,6 +59,10 @@ func partsOf(r agent.Run, step agent.Step) [][2]string {
 	switch step.Type {
 	case agent.StepStarted:
 		return [][2]string{{"You wrote", step.Arguments}}
+	case agent.StepSummarized:
+		return [][2]string{{"The thread was summarized", "The summary stands for its first " + count(step.Turns, "turn") + "."}}
+	case agent.StepRecalled:
+		return [][2]string{{step.Agent + " recalled", strings.Join(step.Memories, "\n")}}
 	case agent.StepModel:
 		return [][2]string{{step.Agent + " thought", message.Thinking}, {step.Agent + " wrote", message.Text}}
 	case agent.StepAsked:

@@ -47,6 +47,10 @@ func (v *runView) show(ctx context.Context, e chat.Event) {
 		if v.out.screen {
 			v.note(0, "That draft is superseded.")
 		}
+	case chat.EventSummary:
+		v.note(0, "A summary now stands for the thread's first %s.", count(e.Turns, "turn"))
+	case chat.EventRecall:
+		v.note(strings.Count(e.Key, "/"), "%s recalls %s", e.Agent, someMemories(e.Memories))
 	case chat.EventTodos:
 		v.showPlan(*e.Todos)
 	case chat.EventToolStart, chat.EventToolResult, chat.EventApproval:
@@ -58,6 +62,14 @@ func (v *runView) show(ctx context.Context, e chat.Event) {
 			v.out.printf("%s\n", strings.TrimSuffix(e.Answer, "\n"))
 		}
 	}
+}
+
+// someMemories gives enough of each id for `hubbub memory show`.
+func someMemories(ids []string) string {
+	if len(ids) == 1 {
+		return fmt.Sprintf("1 memory: %.8s", ids[0])
+	}
+	return fmt.Sprintf("%d memories: %s", len(ids), strings.Trim(fmt.Sprintf("%.8s", ids), "[]"))
 }
 
 func (v *runView) endLine() {

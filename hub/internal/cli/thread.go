@@ -20,16 +20,42 @@ func (a *app) thread() *cobra.Command {
 				return []string{t.ID, t.Agent, strconv.Itoa(t.Turns), when(t.Updated), t.Title}
 			})
 		}),
-		remote(a, "show ID", "Print a thread's messages and answers", 1, func(ctx context.Context, hub client.Client, args []string) ([]chat.Turn, error) {
-			turns, err := client.List[chat.Turn](ctx, hub, client.Path("threads", args[0], "turns"), 0)
-			slices.Reverse(turns)
-			return turns, err
-		}, func(turns []chat.Turn) {
-			for _, turn := range turns {
-				a.out.stylef(cyan, "You, %s\n", when(turn.Time))
-				a.out.printf("  %s\n", indented(turn.Message))
-				a.out.stylef(magenta, "Run %s, %s\n", turn.Run, strings.TrimSuffix(turn.State+", "+turn.Verdict, ", "))
-				a.out.printf("  %s\n\n", indented(cmp.Or(turn.Error, turn.Answer)))
-			}
-		}))
+		command("show ID", "Print a thread's messages and answers, and its summary", 1, 1, a.showThread))
+}
+
+func (a *app) showThread(ctx context.Context, args []string) error {
+	hub, err := a.connect()
+	if err != nil {
+		return err
+	}
+	thread, err := client.Get[chat.Thread](ctx, hub, client.Path("threads", args[0]))
+	if err != nil {
+		return err
+	}
+	turns, err := client.List[chat.Turn](ctx, hub, client.Path("threads", thread.ID, "turns"), 0)
+	if err != nil {
+		return err
+	}
+	slices.Reverse(turns)
+	return a.print(turns, func() { a.showTurns(thread, turns) })
+}
+
+func (a *app) showTurns(thread chat.Thread, turns []chat.Turn) {
+	for i, turn := range turns {
+		a.out.stylef(cyan, "You, %s%s\n", when(turn.Time), forgotten(turn.Forgotten == "all"))
+		a.out.printf("  %s\n", indented(turn.Message))
+		a.out.stylef(magenta, "Run %s, %s%s\n", turn.Run, strings.TrimSuffix(turn.State+", "+turn.Verdict, ", "), forgotten(turn.Forgotten != ""))
+		a.out.printf("  %s\n\n", indented(cmp.Or(turn.Error, turn.Answer)))
+		if i+1 == thread.Summarized && thread.Summary != "" {
+			a.out.stylef(bold, "Summary, which %s is given in place of the %s above\n", thread.Agent, count(i+1, "turn"))
+			a.out.printf("  %s\n\n", indented(thread.Summary))
+		}
+	}
+}
+
+func forgotten(is bool) string {
+	if is {
+		return " (forgotten: no model is given this any more)"
+	}
+	return ""
 }
