@@ -13,7 +13,6 @@ import (
 func TestWhatAPersonDeletesIsGoneFromRecallSearchSummariesAndTheGraph(t *testing.T) {
 	for _, deleted := range []string{memory.Note, memory.Message} {
 		m := newMind(t)
-		m.settings("summarizer: {model: default}")
 		told, _ := m.tell("rep", "home", answering("The safe opens with zebra.", "noted: zebra"))
 		m.tell("rep", "home", answering("What did I just tell you?", "you said zebra"))
 		m.tell("rep", "home", "The cat is called Miso.")

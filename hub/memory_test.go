@@ -64,6 +64,7 @@ func TestLongMessageIsRecalledByThePassageThatMatters(t *testing.T) {
 func TestOlderTurnsAreFoldedIntoASummaryAndStay(t *testing.T) {
 	m := newMind(t)
 	m.write("agents/rep.yaml", "memory: false")
+	m.settings("summarizer: {plugin: digest}")
 	m.tell("rep", "long", "We must order the blue paint by March.")
 	for i := range 10 {
 		m.tell("rep", "long", fmt.Sprint("Item ", i))

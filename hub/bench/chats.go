@@ -43,7 +43,7 @@ func openChats(at site, modelURL string, agentFile []byte) (runner, error) {
 	log := slog.New(slog.DiscardHandler)
 	home, err := config.FindHome(at.dir)
 	err = errors.Join(err, os.CopyFS(at.dir, fstest.MapFS{
-		"hubbub.yaml":      {Data: fmt.Appendf(nil, hubSettings+"summarizer: {model: default}\n", "hub", modelURL)},
+		"hubbub.yaml":      {Data: fmt.Appendf(nil, hubSettings, "hub", modelURL)},
 		"agents/main.yaml": {Data: agentFile},
 	}))
 	if err != nil {

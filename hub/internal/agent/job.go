@@ -64,9 +64,9 @@ type Result struct {
 	// Writes tells, of a run that gave no answer, the calls that may have changed something.
 	Writes  string
 	Tainted bool
-	// Origin is the answer's, and Given the memories that the run has had.
+	// Origin is the answer's, and Given the memories that the run has had. Those from before a restart have only their ids.
 	Origin string
-	Given  []string
+	Given  []Recalled
 }
 
 // History is what a turn is given of its thread.
@@ -86,7 +86,7 @@ type History struct {
 type Threads struct {
 	History func(ctx context.Context, thread string) (History, error)
 	// End gives a part of the transaction that ends the run.
-	End func(Result) (func(*store.Tx), error)
+	End func(Result) func(*store.Tx)
 }
 
 // Start journals a run, which begins once the transaction has committed.
@@ -157,9 +157,7 @@ func (r *run) work(request Request, begun bool) error {
 	}
 	var endTurn func(*store.Tx)
 	if request.Step == nil {
-		if endTurn, err = r.runner.Threads.End(result); err != nil {
-			return err
-		}
+		endTurn = r.runner.Threads.End(result)
 	}
 	return r.runner.Store.Update(func(tx *store.Tx) error {
 		if begun { // The agent may have changed, and so never have come back to a question.

@@ -33,7 +33,9 @@ func (r *run) takeUp(steps []Step) {
 			}
 		default:
 			r.read(step.Origin)
-			r.given = append(r.given, step.Memories...)
+			for _, id := range step.Memories {
+				r.given = append(r.given, Recalled{ID: id})
+			}
 			if r.past.steps[[2]string{step.Type, step.Key}] = step; step.Tokens > 0 {
 				r.record.ModelCalls++
 			}

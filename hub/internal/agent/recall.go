@@ -117,7 +117,7 @@ func (t *turn) give(key string, memories []Recalled) (string, error) {
 	}
 	step.Origin = t.origin()
 	t.run.mu.Lock()
-	t.given = append(t.given, step.Memories...)
+	t.given = append(t.given, memories...)
 	t.run.mu.Unlock()
 	if before, _ := t.past.step(step.Type, key); slices.Equal(before.Memories, step.Memories) {
 		return strings.Join(lines, "\n"), nil

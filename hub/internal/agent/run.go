@@ -35,7 +35,7 @@ type run struct {
 
 	mu     sync.Mutex
 	record Run
-	given  []string // the memories that its turns have had
+	given  []Recalled // to its turns
 	clock
 }
 

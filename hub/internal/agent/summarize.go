@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -21,17 +22,22 @@ const (
 // Summarize turns a transcript into a short text. Where a model is set to do
 // that and fails, or may not be called, the plugin does it.
 func (r *Runner) Summarize(ctx context.Context, origin Origin, transcript *contract.Transcript, mayCallModel bool) (string, error) {
-	return r.summarize(ctx, origin, summaryRules, transcript, mayCallModel)
+	return r.summarize(ctx, origin, r.Config.Now().Summarizer.Model, summaryRules, transcript, mayCallModel)
 }
 
-// Fold is Summarize for the older part of a chat.
-func (r *Runner) Fold(ctx context.Context, origin Origin, transcript *contract.Transcript) (string, error) {
-	return r.summarize(ctx, origin, foldRules, transcript, true)
+// Fold is Summarize for the older part of a chat. Unless the settings choose a summarizer, it is the agent's own model, which has read all of that.
+func (r *Runner) Fold(ctx context.Context, agent string, origin Origin, transcript *contract.Transcript) (string, error) {
+	files := r.Config.Now()
+	name := files.Summarizer.Model
+	if own, err := Find(files, agent); err == nil && !files.Source.Has("summarizer.plugin") {
+		name = cmp.Or(name, own.Model)
+	}
+	return r.summarize(ctx, origin, name, foldRules, transcript, true)
 }
 
-func (r *Runner) summarize(ctx context.Context, origin Origin, rules string, transcript *contract.Transcript, mayCallModel bool) (string, error) {
+func (r *Runner) summarize(ctx context.Context, origin Origin, name, rules string, transcript *contract.Transcript, mayCallModel bool) (string, error) {
 	settings := r.Config.Now().Settings
-	if name := settings.Summarizer.Model; name != "" && mayCallModel {
+	if name != "" && mayCallModel {
 		summary, err := r.summarizeByModel(ctx, name, origin, rules, transcript)
 		if err == nil || ctx.Err() != nil {
 			return summary, err

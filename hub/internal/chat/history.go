@@ -50,12 +50,12 @@ type entry struct {
 	Origin string          `json:"origin,omitempty"`
 }
 
-func (c *Chats) end(result agent.Result) (func(*store.Tx), error) {
+func (c *Chats) end(result agent.Result) func(*store.Tx) {
 	body := store.JSON(entry{
 		Turn{Run: result.ID, Time: result.Started, Message: result.Request.Text, Answer: result.Answer.Text, Verdict: result.Answer.Verdict, State: result.State, Error: result.Error},
 		recalled(result.Messages), result.Writes, result.Origin,
 	})
-	keep, err := c.memories.Keep(result)
+	keep := c.memories.Keep(result)
 	return func(tx *store.Tx) {
 		var thread Thread
 		tx.Get(threadPrefix+result.Thread, &thread)
@@ -65,7 +65,7 @@ func (c *Chats) end(result agent.Result) (func(*store.Tx), error) {
 		tx.Put(threadPrefix+thread.ID, thread)
 		tx.Append(threadPrefix+thread.ID, body)
 		keep(tx, thread.Turns, before)
-	}, err
+	}
 }
 
 // recalled keeps the last calls that fit the window, and never a result without its call.
@@ -107,9 +107,9 @@ func turnOf(s *store.Snapshot, thread string, seq int, losses memory.Losses) (tu
 func (c *Chats) history(ctx context.Context, id string) (h agent.History, err error) {
 	var folded summary
 	var material *contract.Transcript
+	var thread Thread
 	var through int
 	err = c.store.View(func(s *store.Snapshot) error {
-		var thread Thread
 		if s.Get(threadPrefix+id, &thread); thread.Turns == 0 {
 			return nil
 		}
@@ -122,7 +122,7 @@ func (c *Chats) history(ctx context.Context, id string) (h agent.History, err er
 		return nil
 	})
 	if material != nil && err == nil {
-		if folded, err = c.fold(ctx, id, folded, material, through); folded.Turns == through {
+		if folded, err = c.fold(ctx, thread, folded, material, through); folded.Turns == through {
 			h.Folded = through
 		}
 	}

@@ -65,17 +65,17 @@ func (old summary) material(s *store.Snapshot, thread Thread, losses memory.Loss
 }
 
 // fold writes the next summary. If that fails, the turn goes on with the old one, and the next tries again.
-func (c *Chats) fold(ctx context.Context, thread string, old summary, material *contract.Transcript, through int) (_ summary, err error) {
+func (c *Chats) fold(ctx context.Context, thread Thread, old summary, material *contract.Transcript, through int) (_ summary, err error) {
 	next := summary{Turns: through, Losses: old.Losses}
 	if len(material.Messages) > 0 {
-		next.Text, err = c.agents.Fold(ctx, agent.Origin{What: "the summary of thread " + thread}, material)
+		next.Text, err = c.agents.Fold(ctx, thread.Agent, agent.Origin{What: "the summary of thread " + thread.ID}, material)
 	}
 	if err != nil {
 		if ctx.Err() == nil {
-			c.agents.Log.Warn("a thread's summary was not written", "thread", thread, "error", err)
+			c.agents.Log.Warn("a thread's summary was not written", "thread", thread.ID, "error", err)
 		}
 		return old, nil
 	}
 	next.Text = fmt.Sprintf("%.*s", maxSummary, next.Text)
-	return next, c.store.Update(func(tx *store.Tx) error { tx.Put(summaryPrefix+thread, next); return nil })
+	return next, c.store.Update(func(tx *store.Tx) error { tx.Put(summaryPrefix+thread.ID, next); return nil })
 }

@@ -15,8 +15,6 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/lounge"
 )
 
-const sessionTurns = 4
-
 func (a *app) loungeStart() *cobra.Command {
 	var opening lounge.Opening
 	cmd := command("start [TOPIC]", "Have the main agent and another take four turns, and print them", 0, 1, func(ctx context.Context, args []string) error {
@@ -31,8 +29,8 @@ func (a *app) loungeStart() *cobra.Command {
 		} else if !a.json {
 			showSaid(a.progress, opened)
 		}
-		turns, err := a.hearTurns(ctx, hub, opened.Seq, sessionTurns)
-		if err == nil && len(turns) < sessionTurns {
+		turns, err := a.hearTurns(ctx, hub, opened.Seq, lounge.SessionTurns)
+		if err == nil && len(turns) < lounge.SessionTurns {
 			err = fmt.Errorf("the session was stopped after %s", count(len(turns), "turn"))
 		}
 		return cmp.Or(err, a.print(turns, func() {})) // With --json, the turns that were taken are printed either way.

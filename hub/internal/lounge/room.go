@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	sessionTurns = 4
+	// SessionTurns is how many a session has.
+	SessionTurns = 4
 	// maxAutomatic is how many messages in a row can be.
 	maxAutomatic = 3
 )
@@ -35,10 +36,10 @@ func roomOf(s *store.Snapshot) (r room) {
 func (r room) after(m Message) room {
 	switch m.Type {
 	case Session:
-		return room{Speakers: slices.Repeat(m.Agents, sessionTurns/2), Since: m.Seq}
+		return room{Speakers: slices.Repeat(m.Agents, SessionTurns/2), Since: m.Seq}
 	case Person:
 		r.Automatic, r.Open, r.Last = 0, true, ""
-		if len(r.Speakers) < 2*sessionTurns {
+		if len(r.Speakers) < 2*SessionTurns {
 			r.Speakers = slices.Concat(r.Speakers, m.Agents)
 		}
 		return r

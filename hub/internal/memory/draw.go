@@ -145,7 +145,8 @@ func (r reading) read(reply string) (notes []Memory, err error) {
 		err = json.Unmarshal(value, &written)
 	}
 	if err != nil {
-		return nil, fmt.Errorf(`the reply is not JSON of the form {"notes": [...]}: %.300s`, err)
+		cause := err.Error() // The validator's quotes the whole value.
+		return nil, fmt.Errorf(`the reply is not JSON of the form {"notes": [...]}; it starts %.80q (%.200s)`, reply, oneLine(cause[strings.LastIndex(cause, " has ")+1:]))
 	} else if len(written.Notes) > maxDrawn {
 		return nil, fmt.Errorf("the reply has over %d notes", maxDrawn)
 	}

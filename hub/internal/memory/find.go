@@ -48,16 +48,19 @@ func (ms *Memories) find(ctx context.Context, f finding) ([]Found, error) {
 	probe := ms.vectors.Probe(ctx, f.text)
 	for _, depth := range []int{3 * f.limit, 2000} { // The second is for when most of the first have faded, or say the same.
 		leads, more, err := ms.rank(ctx, search.Likeness{Terms: f.terms, Among: among, Limit: depth + len(f.inView)}, probe)
+		enough := false
 		if err == nil {
-			err = ms.store.View(func(s *store.Snapshot) error { f.follow(s, leads); return nil })
+			enough, err = store.Read(ms.store, func(s *store.Snapshot) (bool, error) { return f.follow(s, leads), nil })
 		}
 		if err != nil {
 			return nil, err
-		} else if !more || len(f.found) > 0 && (len(f.found) >= f.limit || leads[len(leads)-1].score < weakest*f.found[0].Score) {
+		} else if enough || !more {
 			break
 		}
 	}
-	if err := ms.seekCorrections(ctx, &f); err != nil {
+	if f.found == nil {
+		return nil, nil
+	} else if err := ms.seekCorrections(ctx, &f); err != nil {
 		return nil, err
 	}
 	f.dropRestated()
@@ -73,13 +76,13 @@ func (f *finding) get(s *store.Snapshot, id string) (Memory, bool) {
 	return m, found && slices.ContainsFunc(m.shelves(), func(shelf string) bool { return slices.Contains(f.shelves, shelf) })
 }
 
-// follow loads leads until there are a few more than are wanted.
-func (f *finding) follow(s *store.Snapshot, leads []lead) {
+// follow loads leads until there are a few more than are wanted, or the rest are too weak.
+func (f *finding) follow(s *store.Snapshot, leads []lead) (enough bool) {
 	f.found = nil
 	get := func(id string) (Memory, bool) { return f.get(s, id) }
 	for _, l := range leads {
-		if len(f.found) > f.limit+2 {
-			return
+		if len(f.found) > f.limit+2 || l.score == 0 || !f.deliberate && len(f.found) > 0 && l.score < weakest*f.found[0].Score {
+			return true
 		}
 		m, visible := get(l.id)
 		if !visible || slices.Contains(f.inView, l.id) {
@@ -93,6 +96,7 @@ func (f *finding) follow(s *store.Snapshot, leads []lead) {
 			f.add(len(f.found), m, l)
 		}
 	}
+	return len(f.found) >= f.limit
 }
 
 // add puts a memory at a place, unless it or its like has been found.

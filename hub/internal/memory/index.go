@@ -65,7 +65,7 @@ func changedID(entry []byte) string      { return changedParts(entry)[0] }
 func (ms *Memories) searchable(part string) (item search.Item, found bool, err error) {
 	id, isAnswer := strings.CutSuffix(part, answerPart)
 	var m Memory
-	if found, err = ms.store.Get(recordPrefix+id, &m); !isAnswer {
+	if err = ms.store.View(func(s *store.Snapshot) error { m, found = load(s, id); return nil }); !isAnswer {
 		return search.Item{Terms: search.Terms(m.Text), Tags: m.tags(m.class())}, found, err
 	} else if m.Origin == contract.OriginPeer {
 		return search.Item{Terms: search.Terms(m.Answer), Tags: m.tags(swayed)}, m.Answer != "", err

@@ -48,19 +48,14 @@ func lose(tx *store.Tx, thread string, more Losses) {
 }
 
 // Keep gives the part of a transaction in which an agent remembers a turn of a chat. That is told the turn's number, and the run before it.
-func (ms *Memories) Keep(result agent.Result) (func(tx *store.Tx, turn int, before string), error) {
+func (ms *Memories) Keep(result agent.Result) func(tx *store.Tx, turn int, before string) {
 	if speaker, err := ms.config.Now().Agent(result.Agent); err != nil || !speaker.Memory || result.Request.Space != "" {
-		return func(*store.Tx, int, string) {}, nil
+		return func(*store.Tx, int, string) {}
 	}
 	m := Memory{
 		ID: result.ID, Agent: result.Agent, Type: Message, Text: result.Request.Text, Answer: result.Answer.Text, Origin: result.Origin,
-		Time: ms.timers.Now().UTC(), Source: Source{How: Chat, Run: result.ID, Thread: result.Thread},
+		Time: ms.timers.Now().UTC(), Source: Source{How: Chat, Run: result.ID, Thread: result.Thread, Memories: repeated(result)},
 	}
-	given := slices.Compact(slices.Sorted(slices.Values(result.Given)))
-	err := ms.store.View(func(s *store.Snapshot) error {
-		m.Source.Memories = repeated(s, given, result)
-		return nil
-	})
 	retracts := prose.Retracts(m.Text)
 	return func(tx *store.Tx, turn int, before string) {
 		// A person may have deleted, while the run was under way, a note that it had made or a memory that it repeats.
@@ -76,12 +71,12 @@ func (ms *Memories) Keep(result agent.Result) (func(tx *store.Tx, turn int, befo
 			ms.change(tx, before, func(earlier *Memory) { earlier.CorrectedBy = m.ID })
 		}
 		ms.planReflection(tx, m.Agent)
-	}, err
+	}
 }
 
-// repeated gives those of some memories that a run may have repeated in anything that it wrote, and those that are gone.
-func repeated(s *store.Snapshot, given []string, result agent.Result) []string {
-	if given == nil {
+// repeated gives the memories that a run may have repeated, in anything that it wrote.
+func repeated(result agent.Result) (ids []string) {
+	if result.Given == nil {
 		return nil
 	}
 	var written []string
@@ -94,8 +89,10 @@ func repeated(s *store.Snapshot, given []string, result agent.Result) []string {
 		}
 	}
 	fresh := prose.WordsOf(strings.Join(written, "\n")).Without(prose.WordsOf(result.Request.Text))
-	return slices.DeleteFunc(given, func(id string) bool {
-		m, found := load(s, id)
-		return found && fresh.Shared(prose.WordsOf(m.Text+"\n"+m.Answer)) == 0
-	})
+	for _, given := range result.Given {
+		if (given.Text == "" || fresh.Shared(prose.WordsOf(given.Text)) > 0) && !slices.Contains(ids, given.ID) {
+			ids = append(ids, given.ID)
+		}
+	}
+	return ids
 }

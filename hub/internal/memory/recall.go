@@ -35,7 +35,7 @@ func (ms *Memories) recall(ctx context.Context, on agent.Occasion, message strin
 	if err != nil {
 		return nil, err
 	}
-	return ms.use(slices.DeleteFunc(slices.Clone(found), func(m Found) bool { return m.Score < weakest*found[0].Score }), on.Agent, budget)
+	return ms.use(found, on.Agent, budget)
 }
 
 // use gives an agent the best memories that fit a budget, oldest first, and keeps them from fading.

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/segmentio/encoding/json"
+
 	"github.com/hubbub/hubbub/hub/internal/memory/meaning"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
@@ -145,7 +147,7 @@ func (m Memory) keys() (keys []string) {
 }
 
 func load(s *store.Snapshot, id string) (m Memory, found bool) {
-	found = s.Get(recordPrefix+id, &m)
+	found = s.GetBy(json.Unmarshal, recordPrefix+id, &m)
 	return m, found
 }
 

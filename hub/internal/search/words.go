@@ -63,10 +63,17 @@ func read(term []byte) *reading {
 	}
 	r := &reading{term: string(term)}
 	if _, filler := slices.BinarySearch(fillers(), r.term); !filler && r.term != pause {
-		stemmer := snowballstem.NewEnv(r.term)
-		english.Stem(stemmer)
-		r.stem = stemmer.Current()
+		r.stem = stemOf(r.term)
 	}
 	slot.Store(r)
 	return r
+}
+
+func stemOf(word string) string {
+	if last := word[len(word)-1]; last < 'a' || last > 'z' {
+		return word
+	}
+	stemmer := snowballstem.NewEnv(word)
+	english.Stem(stemmer)
+	return stemmer.Current()
 }

@@ -72,10 +72,13 @@ func Write[T any](s *Store, apply func(*Tx) (T, error)) (result T, err error) {
 }
 
 // Get decodes the record at key into v, and reports whether there is one.
-func (s *Snapshot) Get(key string, v any) bool {
+func (s *Snapshot) Get(key string, v any) bool { return s.GetBy(json.Unmarshal, key, v) }
+
+// GetBy is Get with another decoder of JSON, for records that are read by the dozen.
+func (s *Snapshot) GetBy(decode func([]byte, any) error, key string, v any) bool {
 	value := s.get([]byte(recordPrefix + key))
 	if value != nil {
-		s.fail(key, json.Unmarshal(value, v))
+		s.fail(key, decode(value, v))
 	}
 	return value != nil
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/segmentio/encoding/json"
+
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/model"
 	"github.com/hubbub/hubbub/hub/internal/store"
@@ -22,6 +24,11 @@ type record struct {
 	Space  string
 	Tags   []string
 	Vector vector
+}
+
+func recordOf(s *store.Snapshot, id string) (r record) {
+	s.GetBy(json.Unmarshal, vectorPrefix+id, &r)
+	return r
 }
 
 // cursor is the last entry of the stream whose item has a vector in a space.
@@ -90,8 +97,7 @@ func (x *Index) load(ctx context.Context, space string) error {
 	t := newTable(space)
 	return x.store.View(func(s *store.Snapshot) error {
 		for id := range s.Scan(vectorPrefix, "", store.Ascending) {
-			var r record
-			if s.Get(vectorPrefix+id, &r); ctx.Err() != nil {
+			if r := recordOf(s, id); ctx.Err() != nil {
 				return ctx.Err()
 			} else if r.Space == space {
 				t.set(id, r)

@@ -150,8 +150,7 @@ func (p *Probe) Nearest(among map[string]float32, count int, others []string) ([
 	ids, usual := p.table.shortlist(p.vector, among, max(count, 128))
 	return store.Read(p.store, func(s *store.Snapshot) (hits []Hit, _ error) {
 		for _, id := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(ids, others)))) {
-			var r record
-			if s.Get(vectorPrefix+id, &r) && r.Space == p.table.space && len(r.Vector) == len(p.vector) {
+			if r := recordOf(s, id); r.Space == p.table.space && len(r.Vector) == len(p.vector) {
 				hits = append(hits, Hit{id, max(p.vector.cosine(r.Vector)-usual, 0) / (1 - usual) * float64(weightOf(r.Tags, among))})
 			}
 		}
