@@ -12,34 +12,59 @@ import (
 // A memory is left out only where it is certain that a later one has taken its place.
 // Otherwise both are given, with their dates, and the model decides.
 
+// sameSubject is the least score, for the words of one memory, of another that may correct it.
+const sameSubject = 0.25
+
 // addCorrections adds what is known to correct a message, the last first, and reports whether the message still has something to say.
-func (f *finding) addCorrections(m Memory, l lead, get func(string) (Memory, bool)) (stands bool) {
-	at, fix := len(f.found), m
-	for range 3 {
-		next, visible := get(fix.CorrectedBy)
-		if fix = latest(next, get); !visible || fix.superseded() {
-			break
-		}
-		if f.add(at, fix, lead{score: l.score}); fix.Type == Note {
+func (f *finding) addCorrections(s *store.Snapshot, m Memory, l lead) (stands bool) {
+	get := func(id string) (Memory, bool) { return f.get(s, id) }
+	if fix, visible := get(m.CorrectedBy); visible {
+		if fix = latest(fix, get); !fix.superseded() {
+			f.add(len(f.found), fix, lead{score: l.score})
 			f.strike(m, fix)
 			return !prose.OneSentence(m.Text)
 		}
 	}
+	for at, tries := len(f.found), 0; tries < 3; tries++ {
+		var visible bool
+		if m, visible = f.after(s, m); !visible || m.CorrectedBy != "" || !prose.Retracts(m.Text) {
+			break
+		}
+		f.add(at, m, lead{score: l.score})
+	}
 	return true
 }
 
-// seekCorrections looks for what corrects the best memories in words that the text itself does not have.
+func (f *finding) after(s *store.Snapshot, m Memory) (next Memory, visible bool) {
+	if !s.Get(nextPrefix+m.ID, &next.ID) {
+		return next, false
+	}
+	return f.get(s, next.ID)
+}
+
+// seekCorrections adds what may correct the best memories in words that the text itself does not have:
+// a terse message straight after one, and later memories on the same subject.
 func (ms *Memories) seekCorrections(ctx context.Context, f *finding) error {
-	for _, old := range slices.Clone(f.found[:min(len(f.found), 2)]) {
-		hits, err := ms.words.Like(ctx, search.Likeness{Terms: termsToSeek(old.Text), Among: f.tags(revising), Limit: 2})
-		if err != nil || len(hits) == 0 {
+	for rank, old := range slices.Clone(f.found[:min(len(f.found), 2)]) {
+		among := f.tags(revising)
+		if rank == 0 {
+			among = f.tags(revising, said, noted)
+		}
+		hits, err := ms.words.Like(ctx, search.Likeness{Terms: termsToSeek(old.Text), Among: among, Limit: 4})
+		if err != nil {
 			return err
 		}
 		err = ms.store.View(func(s *store.Snapshot) error {
+			if next, visible := f.after(s, old.Memory); visible && next.CorrectedBy == "" && prose.Terse(next.Text) && !prose.Asks(old.Text) {
+				f.add(f.placeOf(old.ID)+1, next, lead{score: old.Score})
+			}
 			for _, hit := range hits {
-				if fix, visible := f.get(s, hit.ID); visible && !fix.superseded() && fix.outdates(old.Memory) && prose.Concerns(fix.Text, old.Text) {
-					f.add(f.placeOf(old.ID), fix, lead{score: old.Score})
+				fix, visible := f.get(s, hit.ID)
+				if !visible || hit.Score < sameSubject || fix.CorrectedBy != "" || !fix.outdates(old.Memory) || !f.deliberate && fix.fadedAt(f.now) {
+					continue
 				}
+				f.add(f.placeOf(old.ID)+1, fix, lead{score: old.Score})
+				break
 			}
 			return nil
 		})

@@ -92,7 +92,7 @@ func (f *finding) follow(s *store.Snapshot, leads []lead) (enough bool) {
 		if m.superseded() || !f.deliberate && (m.fadedAt(f.now) || m.Type == Note && m.Origin == contract.OriginPeer && !l.worded) {
 			continue
 		}
-		if m.CorrectedBy == "" || f.addCorrections(m, l, get) {
+		if m.Type == Note || f.addCorrections(s, m, l) {
 			f.add(len(f.found), m, l)
 		}
 	}

@@ -56,7 +56,6 @@ func (ms *Memories) Keep(result agent.Result) func(tx *store.Tx, turn int, befor
 		ID: result.ID, Agent: result.Agent, Type: Message, Text: result.Request.Text, Answer: result.Answer.Text, Origin: result.Origin,
 		Time: ms.timers.Now().UTC(), Source: Source{How: Chat, Run: result.ID, Thread: result.Thread, Memories: repeated(result)},
 	}
-	retracts := prose.Retracts(m.Text)
 	return func(tx *store.Tx, turn int, before string) {
 		// A person may have deleted, while the run was under way, a note that it had made or a memory that it repeats.
 		if LossesOf(&tx.Snapshot, result.Thread)[m.ID] == LostAll {
@@ -65,11 +64,8 @@ func (ms *Memories) Keep(result agent.Result) func(tx *store.Tx, turn int, befor
 			m.Answer, m.Source.Memories = "", nil
 			lose(tx, result.Thread, Losses{m.ID: LostAnswer})
 		}
-		m.Source.Turn = turn
+		m.Source.Turn, m.Source.After = turn, before
 		ms.put(tx, Memory{}, m)
-		if retracts {
-			ms.change(tx, before, func(earlier *Memory) { earlier.CorrectedBy = m.ID })
-		}
 		ms.planReflection(tx, m.Agent)
 	}
 }

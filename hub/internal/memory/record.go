@@ -24,6 +24,8 @@ const (
 	drawnPrefix  = "memory-from/" // the id of a source
 	// samePrefix is followed by a shelf and the digest of a text, and holds the id of the note that says that.
 	samePrefix = "memory-same/"
+	// nextPrefix is followed by a message's id, and holds that of the next in its thread.
+	nextPrefix = "memory-after/"
 	related    = "related"
 	// teamShelf is where published notes are listed too. No agent can have that name.
 	teamShelf = "@team"
@@ -65,7 +67,7 @@ type Memory struct {
 	Used        time.Time `json:"used,omitzero" doc:"When it was last recalled, to within a day"`
 	Faded       bool      `json:"faded,omitempty" doc:"It has gone unused for so long that only a search finds it"`
 	Replaces    []string  `json:"replaces,omitempty"`
-	CorrectedBy string    `json:"corrected_by,omitempty" doc:"What has superseded a note, or corrects a message"`
+	CorrectedBy string    `json:"corrected_by,omitempty" doc:"The note that has superseded it or, of a message, what was drawn from it"`
 	Seq         uint64    `json:"seq" doc:"Orders a hub's memories by when they were made"`
 }
 
@@ -76,6 +78,7 @@ type Source struct {
 	Run      string   `json:"run_id,omitempty"`
 	Thread   string   `json:"thread_id,omitempty"`
 	Turn     int      `json:"turn,omitempty" doc:"A message's place in its thread, from 1"`
+	After    string   `json:"after,omitempty" doc:"The message before it there"`
 	Memories []string `json:"memories,omitempty" doc:"The messages that a note was drawn from, or the memories that an answer repeats"`
 }
 
@@ -142,6 +145,8 @@ func (m Memory) keys() (keys []string) {
 	}
 	if m.Type == Note && !m.superseded() {
 		keys = append(keys, m.sameKey())
+	} else if m.Source.After != "" {
+		keys = append(keys, nextPrefix+m.Source.After)
 	}
 	return keys
 }

@@ -34,12 +34,8 @@ func Retracts(text string) bool {
 	return len(text) <= opening && cued(text, revisions, retractions) && !Asks(text)
 }
 
-// Concerns reports whether a correction has enough of an older text's words to be about the same thing.
-func Concerns(correction, old string) bool {
-	words := WordsOf(old)
-	shared := WordsOf(correction).Shared(words)
-	return shared >= 2 && 3*shared >= len(words)
-}
+// Terse reports whether a text is a statement so short that it may mean something only beside what came before.
+func Terse(text string) bool { return len(text) <= 60 && !Asks(text) }
 
 // Restates reports whether a correction makes an older text needless for a question. It must say all of that again
 // but for one value, which is neither what the text starts with nor what the question names.
