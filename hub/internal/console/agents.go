@@ -14,7 +14,7 @@ import (
 
 func (v *visit) agents() (page, error) {
 	if v.url.Query().Has("new") {
-		return v.editor(setup.AgentFile{Loaded: &config.Agent{}}, v.who.May(auth.Admin))
+		return v.editor(setup.AgentFile{Loaded: &config.Agent{Memory: true}}, v.who.May(auth.Admin))
 	}
 	agents, err := v.Agents.Agents(v.who)
 	files := v.Config.Now()

@@ -9,6 +9,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/chat"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/document"
+	"github.com/hubbub/hubbub/hub/internal/memory"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -64,6 +65,9 @@ type exchange struct {
 	paging  paging
 	last    *turn
 	limit   config.Size
+	// forgotten is that of the last turn, and losses is how much of the whole thread has been.
+	forgotten string
+	losses    int
 }
 
 func (v *visit) thread() (page, error) {
@@ -72,11 +76,12 @@ func (v *visit) thread() (page, error) {
 		return page{}, err
 	}
 	list, listErr := v.threads(store.Page{Limit: threadsListed}, thread.ID)
+	losses, lossesErr := v.losses(thread.ID)
 	turns, next, turnsErr := v.Chats.Turns(v.who, thread.ID, v.listed(50))
-	x := exchange{Thread: thread, threads: list, paging: v.paging(next), limit: v.Config.Now().Limits.Message}
+	x := exchange{Thread: thread, threads: list, paging: v.paging(next), limit: v.Config.Now().Limits.Message, losses: losses}
 	last := thread.Running
 	if last == "" && len(turns) > 0 {
-		last = turns[0].Run
+		last, x.forgotten = turns[0].Run, turns[0].Forgotten
 	}
 	if x.paging.at == 0 {
 		turns = slices.DeleteFunc(turns, func(t chat.Turn) bool { return t.Run == last })
@@ -86,10 +91,14 @@ func (v *visit) thread() (page, error) {
 	}
 	slices.Reverse(turns)
 	x.earlier = turns
-	return page{title: thread.Title, body: threadPage(x), follow: func() error { return v.followThread(x) }}, cmp.Or(listErr, turnsErr, err)
+	return page{title: thread.Title, body: threadPage(x), follow: func() error { return v.followThread(x) }}, cmp.Or(listErr, lossesErr, turnsErr, err)
 }
 
-// followThread returns when a run has begun or ended.
+func (v *visit) losses(thread string) (int, error) {
+	return store.Read(v.store, func(s *store.Snapshot) (int, error) { return memory.LossesOf(s, thread).Total(), nil })
+}
+
+// followThread returns when a run has begun or ended, or a turn has been forgotten.
 func (v *visit) followThread(x exchange) error {
 	s := v.screen()
 	if x.Running != "" && x.last != nil {
@@ -98,7 +107,8 @@ func (v *visit) followThread(x exchange) error {
 	return v.onChange(v.ctx, func() (bool, error) {
 		now, err := v.Chats.Show(v.who, x.ID)
 		list, listErr := v.threads(store.Page{Limit: threadsListed}, x.ID)
+		losses, lossesErr := v.losses(x.ID)
 		s.refresh("threads", threadList(list))
-		return now != x.Thread, cmp.Or(err, listErr, s.flush())
+		return now != x.Thread || losses != x.losses, cmp.Or(err, listErr, lossesErr, s.flush())
 	})
 }

@@ -32,6 +32,8 @@ type section struct {
 	name, title, icon string
 	index, item       loader
 	under             string // the section that the menu marks, if it is another
+	// minor is a part of Agents. A narrow menu has no room for it, and leaves it to the tabs of siblings.
+	minor bool
 }
 
 // sections is all of the console. An icon is a path in a square of 24.
@@ -43,6 +45,8 @@ func sections() []section {
 		{name: "spaces", title: "Docs", index: (*visit).spaces, item: (*visit).space, icon: "M7 3h7l5 5v11a2 2 0 01-2 2H7a2 2 0 01-2-2V5a2 2 0 012-2zM14 3v5h5M9 13h6M9 17h4"},
 		{name: "workflows", title: "Workflows", index: (*visit).workflows, item: (*visit).workflow, icon: "M9 3h6v5H9zM3 16h6v5H3zM15 16h6v5h-6zM12 8v4M6 16v-4h12v4"},
 		{name: "agents", title: "Agents", index: (*visit).agents, item: (*visit).agent, icon: "M7 8h10a3 3 0 013 3v6a3 3 0 01-3 3H7a3 3 0 01-3-3v-6a3 3 0 013-3zM12 8V4M9 13v2M15 13v2"},
+		{name: "memory", title: "Memory", index: (*visit).shelves, item: (*visit).shelf, minor: true, icon: "M7 3h10a1 1 0 011 1v17l-6-4-6 4V4a1 1 0 011-1z"},
+		{name: "lounge", title: "Lounge", index: (*visit).lounge, minor: true, icon: "M4 9h13v6a5 5 0 01-5 5H9a5 5 0 01-5-5zM17 11h1a3 3 0 010 6h-1.5M8 3v3M13 3v3"},
 		{name: "plugins", title: "Plugins", index: (*visit).plugins, item: (*visit).plugin, icon: "M9 3v5M15 3v5M6 8h12v4a6 6 0 01-12 0zM12 18v3"},
 		{name: "runs", title: "Runs", index: (*visit).runs, item: (*visit).run, icon: "M3 12h4l3-7 4 14 3-7h4"},
 		{name: "settings", title: "Settings", index: (*visit).settings, icon: "M4 7h9M19 7h1M4 17h1M11 17h9M16 4a3 3 0 100 6 3 3 0 000-6zM8 14a3 3 0 100 6 3 3 0 000-6z"},
@@ -50,6 +54,7 @@ func sections() []section {
 		{name: "projects", index: (*visit).spaces, item: (*visit).project, under: "spaces"},
 		{name: "documents", index: (*visit).spaces, item: (*visit).document, under: "spaces"},
 		{name: "executions", index: (*visit).workflows, item: (*visit).execution, under: "workflows"},
+		{name: "memories", title: "Memory", index: (*visit).memories, item: (*visit).memory, under: "memory"},
 		{name: "start", index: (*visit).start},
 	}
 }

@@ -24,7 +24,7 @@ func (v *visit) run() (page, error) {
 	return shown, err
 }
 
-// node is the steps of a run that share a key: a reply, a tool call or a review.
+// node is the steps of a run that share a key: a reply, a tool call, a review, a summary or a recall.
 type node struct {
 	id         string
 	steps      []agent.Step
@@ -48,7 +48,7 @@ func treeOf(run agent.RunDetail) *node {
 				parent = root
 			}
 			n = &node{id: fmt.Sprint("step-", i), start: step.Time, parent: parent}
-			if step.Message != nil { // A reply is journalled when it ends, and began when the step before it did.
+			if step.Message != nil || step.Type == agent.StepSummarized || step.Type == agent.StepRecalled { // It is journalled when it ends, and began when the step before it did.
 				n.start = parent.end
 			}
 			byKey[step.Key], parent.children = n, append(parent.children, n)
@@ -67,6 +67,10 @@ func (n *node) title() string {
 		return "Review"
 	case first.Type == agent.StepModel:
 		return "Reply"
+	case first.Type == agent.StepSummarized:
+		return "Summary of " + count(first.Turns, "turn")
+	case first.Type == agent.StepRecalled:
+		return "Recall of " + countMemories(len(first.Memories))
 	case first.Type == agent.StepAsked:
 		return "Question to a model"
 	case first.Tool == tool.Task && len(n.children) > 0:
@@ -106,6 +110,12 @@ func originOf(run agent.Run) (title, path string) {
 		return "a conversation", at("conversations", id)
 	} else if id, ok := strings.CutPrefix(run.Origin, "execution "); ok {
 		return "a workflow", at("executions", id)
+	} else if id, ok := strings.CutPrefix(run.Origin, "the summary of thread "); ok {
+		return "a thread’s summary", at("chat", id)
+	} else if run.Origin == "the lounge" {
+		return run.Origin, "/lounge"
+	} else if run.Origin == "a reflection" {
+		return run.Origin, shelfPath(run.Agent)
 	} else if run.Thread != "" {
 		return run.Origin, at("chat", run.Thread)
 	}

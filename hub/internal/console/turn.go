@@ -30,7 +30,7 @@ type turn struct {
 	calls map[string]*item // those under way, by key
 }
 
-// item is a reply, a question, a tool call, a review or an error.
+// item is a reply, a question, a tool call, a review, a recall, a new summary or an error.
 type item struct {
 	chat.Event // that began it
 	id         string
@@ -54,6 +54,11 @@ func (t *turn) hear(s *screen) error {
 		for _, e := range events {
 			if touched, fresh := t.take(e); s != nil && touched != nil {
 				touched.show(s, e, fresh)
+			}
+			if s != nil && e.Type == chat.EventSummary {
+				thread, showErr := t.Chats.Show(t.who, t.run.Thread)
+				s.set("summary", runningSummary(thread))
+				err = cmp.Or(err, showErr)
 			}
 		}
 		if s != nil {
@@ -100,6 +105,8 @@ func (t *turn) take(e chat.Event) (touched *item, fresh bool) {
 		if touched = t.calls[e.Key]; touched != nil {
 			touched.end = &e
 		}
+	case chat.EventRecall, chat.EventSummary:
+		return t.begin(e), true
 	case chat.EventReview, chat.EventError:
 		t.verdict = cmp.Or(e.Verdict, t.verdict)
 		return t.begin(e), true

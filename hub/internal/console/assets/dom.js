@@ -19,7 +19,7 @@ export const all = (root, selector) => /** @type {HTMLElement[]} */ ([...root.qu
 export function on(type, selector, handle) {
   document.addEventListener(type, (event) => {
     const element = event.target instanceof Element && event.target.closest(selector);
-    if (element instanceof HTMLElement) handle(element, event);
+    if (element) handle(/** @type {HTMLElement} */ (element), event); // A link in a drawing has all that its handler uses.
   });
 }
 

@@ -1,6 +1,7 @@
 // Reads a form's fields as JSON. A dot in a name nests, unless the field has data-flat.
 // With data-list, checkboxes give a list of values; data-lines gives a text's lines;
-// and a checkbox with data-block gives an object or null.
+// a checkbox with data-block gives an object or null; and a select with data-number gives a number.
+// Fields with data-column give a list, with an object for each row of them that is not blank.
 
 /** @typedef {HTMLInputElement & Partial<Pick<HTMLSelectElement, "selectedOptions">>} Field */
 
@@ -28,12 +29,20 @@ function isChanged(field) {
   return field.type === "hidden" || field.value !== field.defaultValue;
 }
 
+/** @param {Field[]} cells */
+function rowsOf(cells) {
+  const rows = [...Map.groupBy(cells, (cell) => cell.parentElement).values()].filter((row) => row.some((cell) => cell.value.trim()));
+  return rows.map((row) => Object.fromEntries(row.map((cell) => [cell.dataset.column, cell.value])));
+}
+
 /**
  * @param {Field} field
  * @param {Field[]} group All the fields with its name.
  */
 function jsonOf(field, group) {
-  const { list, lines, block, flat } = field.dataset;
+  const { list, lines, block, flat, number, column } = field.dataset;
+  if (column !== undefined) return rowsOf(group);
+  if (number !== undefined) return Number(field.value);
   if (list !== undefined) return group.filter((box) => box.checked).map((box) => box.value);
   if (lines !== undefined) return field.value.split("\n").flatMap((line) => line.trim() || []);
   if (block !== undefined) return field.checked ? {} : null;
