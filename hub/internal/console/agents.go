@@ -10,6 +10,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/plugin"
 	"github.com/hubbub/hubbub/hub/internal/setup"
 	"github.com/hubbub/hubbub/hub/internal/tool"
+	"github.com/hubbub/hubbub/hub/starters"
 )
 
 func (v *visit) agents() (page, error) {
@@ -28,6 +29,7 @@ type editor struct {
 	setup.AgentFile
 	asText                                    bool
 	models, tools, publicTools, others, peers []string
+	templates                                 []starters.Template
 }
 
 func (v *visit) editor(file setup.AgentFile, err error) (page, error) {
@@ -45,6 +47,9 @@ func (v *visit) editor(file setup.AgentFile, err error) (page, error) {
 		if other != file.Loaded {
 			e.others = append(e.others, other.Name)
 		}
+	}
+	if file.Name == "" { // An agent hides the template that has its name.
+		e.templates = slices.DeleteFunc(starters.Templates(), func(t starters.Template) bool { return files.AgentFile(t.Name).Version != "" })
 	}
 	for _, p := range peers {
 		e.peers = append(e.peers, p.Name)
