@@ -3,15 +3,14 @@ package console
 import (
 	"fmt"
 	"slices"
-	"unicode"
 
 	"github.com/hubbub/hubbub/hub/internal/memory"
 )
 
 // The measures of a tree, in pixels. Its columns share the room for names and for predicates.
 const (
-	rowHeight, pillHeight, pillPadding = 36, 26, 10
-	nameRoom, predicateRoom            = 540, 250
+	lineHeight, rowGap, pillPadding = 15, 10, 10
+	nameRoom, predicateRoom         = 560, 270
 	// A line runs for trunk before it branches, and leaves lineMargin at each end of its predicate.
 	trunk, lineMargin = 12, 18
 	maxLevels         = 3
@@ -33,9 +32,9 @@ type pill struct {
 	children []*pill
 	level    int
 
-	label, predicate string // as much as fits
-	x, y, width      int    // y is that of its middle
-	fork             int    // where the line to it leaves its parent's trunk
+	label, predicate label
+	x, y, width      int // y is that of its middle
+	fork             int // where the line to it leaves its parent's trunk
 }
 
 // forestOf begins at an entity if there is one, and otherwise at the one with the most edges.
@@ -54,6 +53,7 @@ func forestOf(r relations) (forest []tree) {
 	}
 	roots := r.entities()
 	slices.SortStableFunc(roots, func(a, b string) int { return rank(b) - rank(a) })
+	levels := levelsFor(roots)
 	drawn, seen := map[memory.Edge]bool{}, map[string]bool{}
 	for len(roots) > 0 {
 		t := tree{pills: []*pill{{name: roots[0], again: seen[entityKey(roots[0])]}}}
@@ -61,7 +61,7 @@ func forestOf(r relations) (forest []tree) {
 		var unfinished []string
 		for i := 0; i < len(t.pills); i++ {
 			p := t.pills[i]
-			if p.level == maxLevels {
+			if p.level == levels {
 				unfinished = append(unfinished, p.name)
 				continue
 			}
@@ -84,14 +84,31 @@ func forestOf(r relations) (forest []tree) {
 	return forest
 }
 
+// levelsFor gives up a level for wider columns, where many names would be cut.
+func levelsFor(names []string) int {
+	long := 0
+	for _, name := range names {
+		if widthOf(name) > 2*(nameRoom/(maxLevels+1)-2*pillPadding) {
+			long++
+		}
+	}
+	if long > len(names)/4 {
+		return maxLevels - 1
+	}
+	return maxLevels
+}
+
+func heightOf(l label) int { return len(l)*lineHeight + pillPadding }
+
 // arranged puts a pill on the row of its first child, so that a tall tree can be read from its top.
 func (t tree) arranged() tree {
-	levels := t.pills[len(t.pills)-1].level
+	levels, rowHeight := t.pills[len(t.pills)-1].level, 0
 	var names, predicates [maxLevels + 1]int
 	for _, p := range t.pills {
-		p.label, p.predicate = fitted(p.name, nameRoom/(levels+1)-2*pillPadding), fitted(p.edge.Predicate, predicateRoom/levels)
-		p.width = widthOf(p.label) + 2*pillPadding
-		names[p.level], predicates[p.level] = max(names[p.level], p.width), max(predicates[p.level], widthOf(p.predicate))
+		p.label, p.predicate = labelOf(p.name, nameRoom/(levels+1)-2*pillPadding), labelOf(p.edge.Predicate, predicateRoom/levels)
+		p.width = p.label.width() + 2*pillPadding
+		names[p.level], predicates[p.level] = max(names[p.level], p.width), max(predicates[p.level], p.predicate.width())
+		rowHeight = max(rowHeight, heightOf(p.label)+rowGap, heightOf(p.predicate)+rowGap)
 	}
 	var place func(*pill)
 	place = func(p *pill) {
@@ -135,33 +152,4 @@ func (p *pill) arrow() string {
 		return fmt.Sprintf("M%d %dl-8-4v8z", p.x-1, p.y)
 	}
 	return fmt.Sprintf("M%d %dl8-4v8z", p.fork+6, p.y)
-}
-
-// widthOf guesses a label's. The server does not know the reader's font, so it errs on the wide side.
-func widthOf(text string) (width int) {
-	for _, r := range text {
-		switch {
-		case unicode.Is(unicode.Mn, r):
-		case r >= 0x1f000:
-			width += 18
-		case r >= 0x1100, r == 'W', r == 'M', r == 'm', r == 'w', r == '@':
-			width += 13
-		case r == ' ', r == 'i', r == 'l', r == 'j', r == 't', r == 'f', r == 'r', r == '.', r == ',':
-			width += 5
-		case unicode.IsUpper(r):
-			width += 10
-		default:
-			width += 8
-		}
-	}
-	return width
-}
-
-// fitted leaves out the middle of a long label, since names that begin alike often differ at the end.
-func fitted(text string, room int) string {
-	runes := []rune(text)
-	for keep := min(len(runes), room/4); widthOf(text) > room && keep > 0; keep-- {
-		text = string(runes[:keep-keep/3]) + "…" + string(runes[len(runes)-keep/3:])
-	}
-	return text
 }

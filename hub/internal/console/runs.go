@@ -112,11 +112,13 @@ func originOf(run agent.Run) (title, path string) {
 		return "a workflow", at("executions", id)
 	} else if id, ok := strings.CutPrefix(run.Origin, "the summary of thread "); ok {
 		return "a thread’s summary", at("chat", id)
-	} else if run.Origin == "the lounge" {
+	}
+	switch {
+	case run.Origin == "the lounge":
 		return run.Origin, "/lounge"
-	} else if run.Origin == "a reflection" {
+	case run.Origin == "a reflection":
 		return run.Origin, shelfPath(run.Agent)
-	} else if run.Thread != "" {
+	case run.Thread != "":
 		return run.Origin, at("chat", run.Thread)
 	}
 	return run.Origin, ""

@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
@@ -38,8 +39,9 @@ func (v *visit) shelves() (page, error) {
 	var shelves []shelf
 	for _, a := range append(agents, agent.Agent{Name: memory.Team}) {
 		s, shelfErr := v.shelfOf(a.Name)
-		newest, _, listErr := v.Memories.List(v.who, a.Name, memory.Note, store.Page{Limit: 1})
-		s.newest = newest
+		newest, _, listErr := v.Memories.List(v.who, a.Name, memory.Note, store.Page{Limit: 20})
+		newest = slices.DeleteFunc(newest, func(m memory.Memory) bool { return m.CorrectedBy != "" })
+		s.newest = newest[:min(len(newest), 1)]
 		shelves, err = append(shelves, s), cmp.Or(err, shelfErr, listErr)
 	}
 	return page{body: shelvesPage(shelves)}, err
@@ -97,11 +99,11 @@ func (v *visit) searchShelf(s shelf, query string) (page, error) {
 		return v.memoriesOfType(s, memory.Note)
 	}
 	found, err := v.Memories.Search(v.ctx, v.who, s.name, query, memoriesFound)
-	if err != nil {
-		return page{}, err
+	if err != nil { // The page of an error would be opened anew at each change.
+		return page{title: query, body: shelfSearchPage(s, query, problems(err.Error())), follow: func() error { <-v.ctx.Done(); return nil }}, nil
 	}
 	hits, err := v.stillFound(found)
-	return page{title: query, body: shelfSearchPage(s, query, hits), follow: func() error {
+	return page{title: query, body: shelfSearchPage(s, query, foundMemories(s, hits)), follow: func() error {
 		screen := v.screen()
 		return v.onChange(v.ctx, func() (bool, error) {
 			hits, err := v.stillFound(found)
