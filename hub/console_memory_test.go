@@ -6,7 +6,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/hubbub/hubbub/hub/internal/chat"
 	"github.com/hubbub/hubbub/hub/internal/memory"
 	"github.com/hubbub/hubbub/hub/internal/model/modeltest"
 )
@@ -14,17 +13,10 @@ import (
 // markup would run, or fetch from the hub, if a page took it for HTML.
 const markup = `"><img src=x onerror=window.broken=1></textarea></title>{id}`
 
-func (n *node) note(text string, more fields) memory.Memory {
+func (n *node) noted(text string, more fields) memory.Memory {
 	n.t.Helper()
 	more["text"] = text
 	return post[memory.Memory](n, "/agents/rep/memories", more)
-}
-
-func (n *node) tell(thread, text string) {
-	n.t.Helper()
-	for _, err := range n.Chat(n.t.Context(), chat.Message{Agent: "rep", Thread: thread, Text: text}) {
-		must(n.t, err)
-	}
 }
 
 func (p *tab) choose(selector, value string) {
@@ -62,15 +54,15 @@ func TestConsoleAddsCorrectsAndForgetsANote(t *testing.T) {
 	p.sees(".memory", "Acme sells mirrors "+markup, "Importance 5", "published", "Due", "→ sells →")
 	p.isUnharmed()
 
-	old := n.note("Acme is in Leeds", fields{})
-	moved := n.note("Acme has moved to York", fields{"replaces": []string{old.ID}})
+	old := n.noted("Acme is in Leeds", fields{})
+	moved := n.noted("Acme has moved to York", fields{"replaces": []string{old.ID}})
 	p.sees("#memory-"+old.ID, "superseded", "What corrects it")
 	p.look("memory-notes")
 	p.write("[name=q]", "York")
 	p.click("#search", "Search")
 	p.sees("#memories", "moved to York", "!mirrors")
 	p.look("memory-search")
-	n.note("York is cold", fields{}) // A page that searched again at each change would find it.
+	n.noted("York is cold", fields{}) // A page that searched again at each change would find it.
 	p.click("#memory-"+moved.ID, "Forget")
 	p.sees("#confirm", "moved to York", "transcript stays")
 	p.click("#confirm", "Forget")
@@ -117,7 +109,7 @@ func TestConsoleTrustsANoteOnlyWhenThePersonSaysSo(t *testing.T) {
 			c.Say("Noted")
 		}
 	})
-	n.tell("prices", "Work out the price")
+	n.tell("rep", "prices", "Work out the price")
 	p := b.signIn(n)
 	p.visit("/memory/rep")
 	p.sees(".memory", "untrusted: from a peer", "Saved by rep", "Thread", "Run")
@@ -139,9 +131,9 @@ func TestConsoleShowsWhatAChatRecallsFoldsAndForgets(t *testing.T) {
 			c.Say("Very well " + markup)
 		}
 	})
-	n.tell("first", "The depot opens at six")
+	n.tell("rep", "first", "The depot opens at six")
 	for i := range 11 {
-		n.tell("long", fmt.Sprint("Step ", i))
+		n.tell("rep", "long", fmt.Sprint("Step ", i))
 	}
 	p := b.signIn(n)
 	p.visit("/chat/long")
@@ -181,7 +173,7 @@ func TestConsoleDrawsTheGraphWithNoLabelOverAnother(t *testing.T) {
 			parts := strings.Split(triple, "|")
 			relations = append(relations, memory.Relation{Subject: parts[0], Predicate: parts[1], Object: parts[2]})
 		}
-		n.note("It is said that "+strings.ReplaceAll(triples[0], "|", " "), fields{"relations": relations})
+		n.noted("It is said that "+strings.ReplaceAll(triples[0], "|", " "), fields{"relations": relations})
 	}
 	const firm = "深圳市光明汽车零部件制造股份有限公司华南分公司"
 	relate("Acme|supplies|mirrors", "Ada|buys from|Acme", "Ada|needs|mirrors", firm+"|是主要的供应商之一|Acme", "mirrors|are marked|"+markup)
@@ -224,9 +216,9 @@ func TestConsoleDrawsTheGraphWithNoLabelOverAnother(t *testing.T) {
 
 func TestConsolePagesThroughEveryNote(t *testing.T) {
 	n := newNode(t, "ada", accepting, nil)
-	first, second := n.note("The first", fields{}), n.note("The second", fields{})
+	first, second := n.noted("The first", fields{}), n.noted("The second", fields{})
 	for i := range 49 {
-		n.note(fmt.Sprint("Note ", i), fields{})
+		n.noted(fmt.Sprint("Note ", i), fields{})
 	}
 	older := fmt.Sprint("/memory/rep?cursor=", first.Seq)
 	contains(t, n.request("GET /memory/rep", ""), second.Text, "!"+first.Text, older)
@@ -293,7 +285,7 @@ func BenchmarkConsoleMemory(b *testing.B) {
 		writing.Go(func() {
 			for i := range 2000 {
 				r := memory.Relation{Subject: fmt.Sprint("Supplier ", writer), Predicate: "makes", Object: fmt.Sprint("part ", i)}
-				n.note(fmt.Sprint(r.Subject, " makes ", r.Object), fields{"relations": []memory.Relation{r}})
+				n.noted(fmt.Sprint(r.Subject, " makes ", r.Object), fields{"relations": []memory.Relation{r}})
 			}
 		})
 	}

@@ -13,6 +13,8 @@ import (
 )
 
 const (
+	// SummaryOrigin and a thread's id are the origin of a run that writes its summary.
+	SummaryOrigin = "the summary of thread "
 	summaryPrefix = "summary/" // a thread's id → summary
 	// foldAhead is how many turns of the window a new summary takes in too, so that not every turn waits for one.
 	foldAhead = 4
@@ -68,7 +70,7 @@ func (old summary) material(s *store.Snapshot, thread Thread, losses memory.Loss
 func (c *Chats) fold(ctx context.Context, thread Thread, old summary, material *contract.Transcript, through int) (_ summary, err error) {
 	next := summary{Turns: through, Losses: old.Losses}
 	if len(material.Messages) > 0 {
-		next.Text, err = c.agents.Fold(ctx, thread.Agent, agent.Origin{What: "the summary of thread " + thread.ID}, material)
+		next.Text, err = c.agents.Fold(ctx, thread.Agent, agent.Origin{What: SummaryOrigin + thread.ID}, material)
 	}
 	if err != nil {
 		if ctx.Err() == nil {

@@ -8,9 +8,6 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/lounge"
 )
 
-// mostAutomatic is how many messages in a row the agents write with nobody asking.
-const mostAutomatic = 3
-
 // room is the lounge as its page shows it.
 type room struct {
 	lounge.State
@@ -46,7 +43,7 @@ func (r room) rest() string {
 		return "The agents have used today’s tokens (`lounge.daily_tokens`). A new day starts at midnight UTC."
 	case !r.Enabled:
 		return "Automatic replies are off, so an agent speaks only in a session, or when you name it."
-	case r.Automatic >= mostAutomatic:
+	case r.Automatic >= lounge.MaxAutomatic:
 		return "The agents rest after " + count(r.Automatic, "automatic message") + " in a row, until you speak or start a session."
 	case r.NextCheck.IsZero():
 		return "The agents rest until you speak or start a session."

@@ -9,9 +9,6 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
-// mostRelations is how many a note can have.
-const mostRelations = 20
-
 // card is a memory as a page shows it.
 type card struct {
 	memory.Memory
@@ -107,5 +104,5 @@ func dueText(due time.Time) string {
 
 // relationRows gives a form all the rows that it can use. It shows only the first blank one.
 func relationRows(relations []memory.Relation) []memory.Relation {
-	return slices.Concat(relations, make([]memory.Relation, max(mostRelations-len(relations), 0)))
+	return slices.Concat(relations, make([]memory.Relation, max(memory.MaxListed-len(relations), 0)))
 }

@@ -22,7 +22,7 @@ func (v *visit) relations(s shelf) (page, error) {
 	query := v.url.Query()
 	depth, _ := strconv.Atoi(query.Get("depth"))
 	walk := memory.Walk{Entity: strings.TrimSpace(query.Get("entity")), To: strings.TrimSpace(query.Get("to")), Depth: min(max(depth, 1), 3)}
-	if walk.Entity == "" || entityKey(walk.Entity) == entityKey(walk.To) {
+	if walk.Entity == "" || memory.Plain(walk.Entity) == memory.Plain(walk.To) {
 		walk.Entity, walk.To = cmp.Or(walk.Entity, walk.To), ""
 	}
 	graph, err := v.Memories.Graph(v.who, s.name, walk)
@@ -40,15 +40,12 @@ func entityPath(shelf, entity string) string {
 	return shelfPath(shelf, "graph") + "?entity=" + url.QueryEscape(entity)
 }
 
-// entityKey is the same for the names that memory takes for one entity.
-func entityKey(name string) string { return strings.TrimRight(strings.ToLower(name), ".!。！") }
-
 // entities gives each that is shown, once.
 func (r relations) entities() (names []string) {
 	seen := map[string]bool{}
 	for _, e := range r.Edges {
 		for _, name := range []string{e.Subject, e.Object} {
-			if key := entityKey(name); !seen[key] {
+			if key := memory.Plain(name); !seen[key] {
 				seen[key], names = true, append(names, name)
 			}
 		}
@@ -57,7 +54,7 @@ func (r relations) entities() (names []string) {
 }
 
 func (r relations) seeks(name string) bool {
-	return r.Entity != "" && (entityKey(name) == entityKey(r.Entity) || r.To != "" && entityKey(name) == entityKey(r.To))
+	return r.Entity != "" && (memory.Plain(name) == memory.Plain(r.Entity) || r.To != "" && memory.Plain(name) == memory.Plain(r.To))
 }
 
 func (r relations) anyUntrusted() bool {

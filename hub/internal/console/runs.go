@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
+	"github.com/hubbub/hubbub/hub/internal/chat"
+	"github.com/hubbub/hubbub/hub/internal/lounge"
+	"github.com/hubbub/hubbub/hub/internal/memory"
 	"github.com/hubbub/hubbub/hub/internal/tool"
 )
 
@@ -110,13 +113,13 @@ func originOf(run agent.Run) (title, path string) {
 		return "a conversation", at("conversations", id)
 	} else if id, ok := strings.CutPrefix(run.Origin, "execution "); ok {
 		return "a workflow", at("executions", id)
-	} else if id, ok := strings.CutPrefix(run.Origin, "the summary of thread "); ok {
+	} else if id, ok := strings.CutPrefix(run.Origin, chat.SummaryOrigin); ok {
 		return "a thread’s summary", at("chat", id)
 	}
 	switch {
-	case run.Origin == "the lounge":
+	case run.Origin == lounge.Origin:
 		return run.Origin, "/lounge"
-	case run.Origin == "a reflection":
+	case run.Origin == memory.ReflectionOrigin:
 		return run.Origin, shelfPath(run.Agent)
 	case run.Thread != "":
 		return run.Origin, at("chat", run.Thread)

@@ -23,7 +23,9 @@ import (
 
 const (
 	// Stream holds the Messages.
-	Stream  = "lounge"
+	Stream = "lounge"
+	// Origin is that of its runs.
+	Origin  = "the lounge"
 	roomKey = "lounge" // → room
 	// MaxText is the most bytes that a person's message has, and the most characters that are kept of an agent's.
 	MaxText = 8000

@@ -9,8 +9,8 @@ import (
 const (
 	// SessionTurns is how many a session has.
 	SessionTurns = 4
-	// maxAutomatic is how many messages in a row can be.
-	maxAutomatic = 3
+	// MaxAutomatic is how many messages in a row can be.
+	MaxAutomatic = 3
 )
 
 // room is what the messages so far come to.
@@ -58,4 +58,4 @@ func (r room) hushed() room {
 }
 
 // awaitsCheck reports whether an agent may answer the last message with nobody asking.
-func (r room) awaitsCheck() bool { return r.Open && len(r.Speakers) == 0 && r.Automatic < maxAutomatic }
+func (r room) awaitsCheck() bool { return r.Open && len(r.Speakers) == 0 && r.Automatic < MaxAutomatic }

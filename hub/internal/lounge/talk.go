@@ -132,7 +132,7 @@ func (l *Lounge) speak(ctx context.Context, r room, said []Message) Message {
 	}
 	parts = append(parts, "Write only your next message, in a few sentences and in the language of the talk.")
 	request := agent.Request{Agent: m.From, Text: strings.Join(parts, "\n\n"), Lounge: true, Tainted: r.Tainted, About: said[0].Text}
-	reply, err := l.agents.Consult(ctx, request, agent.Origin{What: "the lounge", Account: l.account()})
+	reply, err := l.agents.Consult(ctx, request, agent.Origin{What: Origin, Account: l.account()})
 	if m.Run, m.Text, m.Tainted = reply.Run, fmt.Sprintf("%.*s", MaxText, reply.Text), reply.Tainted; err != nil {
 		m.Type, m.Text = Failure, err.Error()
 	}

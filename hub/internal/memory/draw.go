@@ -31,6 +31,9 @@ Reply with one JSON object and nothing else: {"notes": [NOTE, ...]}. The list ma
 "replaces": the ids of the notes that it corrects, or that say the same and merge into it. Replace a published note only if it is now wrong
 "due": only if the person wants to be reminded: when, as YYYY-MM-DD HH:MM`
 
+// ReflectionOrigin is that of a reflection's runs.
+const ReflectionOrigin = "a reflection"
+
 const maxKnown, maxDrawn = 30, 60
 
 // drawn is a note as a model writes it. What does not decide the fact is taken as it comes.
@@ -65,7 +68,7 @@ func (ms *Memories) draw(ctx context.Context, t thinker, batch []Memory) (notes,
 		}
 		read, r.known = slices.Concat(read, r.messages, r.known), append(r.known, notes...)
 		var more []Memory
-		run, err := ms.agents.Ask(ctx, t.agent, agent.Origin{What: "a reflection"}, r.prompt(), func(reply string) (err error) {
+		run, err := ms.agents.Ask(ctx, t.agent, agent.Origin{What: ReflectionOrigin}, r.prompt(), func(reply string) (err error) {
 			more, err = r.read(reply)
 			return err
 		})
@@ -193,7 +196,7 @@ func (r reading) sourcesOf(d drawn) (sources []Memory) {
 		}
 	}
 	if sources != nil {
-		return sources[max(len(sources)-maxListed, 0):]
+		return sources[max(len(sources)-MaxListed, 0):]
 	}
 	words := prose.WordsOf(d.Text)
 	shared := func(m Memory) int {

@@ -15,9 +15,9 @@ import (
 // The limits of a note.
 const (
 	MaxText = 4000
-	// maxName is for an entity or a predicate, and maxListed for each list.
+	// maxName is for an entity or a predicate, and MaxListed for each list.
 	maxName   = 200
-	maxListed = 20
+	MaxListed = 20
 )
 
 // Kinds are those of a note: what happened, what is so, and how to do something.
@@ -48,8 +48,8 @@ func (d Draft) note(now time.Time) (n Memory, err error) {
 		return n, refusal.Invalid.Errorf("%.40q is not a kind of note%s", d.Kind, refusal.Hint(n.Kind, slices.Values(Kinds)))
 	case n.Importance < 1 || n.Importance > 5:
 		return n, refusal.Invalid.Errorf("a note's importance is from 1 to 5, and not %d", n.Importance)
-	case max(len(d.Relations), len(d.Replaces)) > maxListed:
-		return n, refusal.TooLarge.Errorf("a note has at most %d relations, and replaces at most as many notes", maxListed)
+	case max(len(d.Relations), len(d.Replaces)) > MaxListed:
+		return n, refusal.TooLarge.Errorf("a note has at most %d relations, and replaces at most as many notes", MaxListed)
 	}
 	names := d.Entities
 	for _, r := range d.Relations {
@@ -64,8 +64,8 @@ func (d Draft) note(now time.Time) (n Memory, err error) {
 		if name = oneLine(name); name != "" && !slices.ContainsFunc(n.Entities, func(known string) bool { return strings.EqualFold(known, name) }) {
 			n.Entities = append(n.Entities, name)
 		}
-		if len(name) > maxName || len(n.Entities) > 3*maxListed {
-			return n, refusal.TooLarge.Errorf("a note has at most %d entities, of up to %d bytes", 3*maxListed, maxName)
+		if len(name) > maxName || len(n.Entities) > 3*MaxListed {
+			return n, refusal.TooLarge.Errorf("a note has at most %d entities, of up to %d bytes", 3*MaxListed, maxName)
 		}
 	}
 	n.Due, err = parseDue(d.Due, now)
@@ -157,7 +157,7 @@ func merged(old, again Memory) Memory {
 	m := old
 	m.Team = m.Team || again.Team
 	sources := slices.Concat(old.Source.Memories, slices.DeleteFunc(slices.Clone(again.Source.Memories), func(id string) bool { return slices.Contains(old.Source.Memories, id) }))
-	m.Source.Memories = sources[:min(len(sources), maxListed)]
+	m.Source.Memories = sources[:min(len(sources), MaxListed)]
 	switch {
 	case !agent.Trusted(again.Origin) && trust(again.Origin) < trust(old.Origin):
 		return m

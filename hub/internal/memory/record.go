@@ -112,10 +112,10 @@ func (m Memory) shelves() []string {
 	return []string{shelfOf(m.Agent)}
 }
 
-// digest is the same for texts that differ only in case, spacing and a last full stop.
-func digest(text string) string {
-	return fmt.Sprintf("%.12x", sha256.Sum256([]byte(strings.TrimRight(strings.Join(strings.Fields(strings.ToLower(text)), " "), ".!。！"))))
-}
+// Plain is the same for names and texts that count as one: those that differ only in case, spacing and a last full stop.
+func Plain(text string) string { return strings.TrimRight(oneLine(strings.ToLower(text)), ".!。！") }
+
+func digest(text string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(Plain(text)))) }
 
 func (m Memory) sameKey() string {
 	return fmt.Sprint(samePrefix, shelfOf(m.Agent), "/", digest(m.Text), "/", m.Due.Unix())
