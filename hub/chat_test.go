@@ -188,6 +188,7 @@ func TestModelIsGivenTheLastMessagesAndNeverHalfACall(t *testing.T) {
 			c.Use("write_todos", `{"todos": []}`)
 		}
 	}))
+	ada.settings("summarizer: {plugin: digest}")
 	for i := range 30 {
 		ada.talk("t", fmt.Sprint("Message ", i))
 	}

@@ -141,7 +141,7 @@ func TestConsoleShowsWhatAChatRecallsFoldsAndForgets(t *testing.T) {
 	p.click("#dock", "Send")
 	p.sees("#items", "summary now covers", "rep recalled 1 memory", "Very well")
 	p.click("#heading", "Summary of the first")
-	p.sees("#summary", "first 5 turns", "the person: Step")
+	p.sees("#summary", "first 5 turns", "Very well")
 	p.look("chat-memory")
 	p.click(".turn:last-child", "Steps")
 	p.sees("#tree", "Summary of", "Recall of 1 memory")
