@@ -11,7 +11,7 @@ import (
 	"github.com/goccy/go-yaml"
 )
 
-//go:embed cases/*.yaml preludes.yaml plugins.yaml probe/plugin.yaml
+//go:embed cases/*.yaml *.yaml probe/plugin.yaml
 var files embed.FS
 
 // Case checks one rule, or a clause of it.
@@ -30,6 +30,8 @@ type Case struct {
 	steps []map[string]any
 	each  any
 }
+
+func (c Case) String() string { return c.Rule + " " + c.Name }
 
 // Cases gives every case for Hub.Run, in the order in which they are to be run, one at a time.
 func Cases() ([]Case, error) { return loadCases("cases/*.yaml") }

@@ -63,6 +63,7 @@ var verbs = map[string]func(*run, context.Context, step) error{
 type run struct {
 	hub        Hub
 	stage      *Stage          // nil unless it is a plugin case
+	folder     *folder         // nil unless a plugin is under test
 	ctx        context.Context // for what outlasts a step
 	background sync.WaitGroup
 
@@ -79,25 +80,31 @@ type run struct {
 func (h Hub) Run(ctx context.Context, c Case) error { return h.run(ctx, c, nil) }
 
 func (h Hub) run(ctx context.Context, c Case, stage *Stage) error {
-	r := &run{hub: h, stage: stage, actors: map[string]*actor{}, conversations: map[string]*conversation{}, heard: map[string]int{}}
-	r.values = map[string]any{"id": randomID()}
+	r := newRun()
+	r.hub, r.stage = h, stage
 	defer r.dismiss(ctx)
-	defer r.background.Wait()
-	limit := 3 * patience
 	if stage != nil {
-		limit = compileTime
 		maps.Copy(r.values, stage.values)
+		return r.playAll(ctx, c, compileTime)
 	} else if err := r.as(ctx, step{Value: "first"}); err != nil {
 		return err
 	}
+	return r.playAll(ctx, c, 3*patience)
+}
+
+func newRun() *run {
+	return &run{actors: map[string]*actor{}, conversations: map[string]*conversation{}, heard: map[string]int{}, values: map[string]any{"id": randomID()}}
+}
+
+func (r *run) playAll(ctx context.Context, c Case, limit time.Duration) error {
+	defer r.background.Wait()
 	var cancel context.CancelFunc
 	r.ctx, cancel = context.WithTimeout(ctx, limit)
 	defer cancel()
-
 	r.values["each"] = c.each
 	for i, written := range c.steps {
 		if err := r.play(written); err != nil {
-			return fmt.Errorf("step %d, %v: %w", i+1, written, err)
+			return fmt.Errorf("step %d, %.300s: %w", i+1, text(written), err)
 		}
 	}
 	return nil
@@ -108,7 +115,11 @@ func (r *run) play(written map[string]any) error {
 	if err != nil {
 		return err
 	}
-	for name, verb := range verbs {
+	known := verbs
+	if r.folder != nil {
+		known = folderVerbs
+	}
+	for name, verb := range known {
 		value, ok := expanded.(map[string]any)[name]
 		if !ok {
 			continue
