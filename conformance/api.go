@@ -3,12 +3,21 @@ package conformance
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"net"
 	"net/http"
+	"net/url"
+	"os/exec"
+	"regexp"
+	"runtime"
 	"strings"
 	"time"
+
+	"github.com/hubbub/hubbub/conformance/rawpeer"
 )
 
 // reply is the API's answer to one call.
@@ -36,7 +45,7 @@ func (h Hub) ask(ctx context.Context, call string, body any) (*http.Response, er
 		}
 	}
 	method, path, _ := strings.Cut(call, " ")
-	request, err := http.NewRequestWithContext(ctx, method, h.URL+"/api"+path, &content.Buffer)
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(h.URL, "/")+"/api"+path, &content.Buffer)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +54,55 @@ func (h Hub) ask(ctx context.Context, call string, body any) (*http.Response, er
 	return http.DefaultClient.Do(request)
 }
 
+const inviting = "POST /peers/invite"
+
+var printedCode = regexp.MustCompile(`(?i)\b([0-9A-Z]{4}-?){3}[0-9A-Z]{4}\b`)
+
+// invite stands in for the API of a hub that has none.
+func (h Hub) invite(ctx context.Context) reply {
+	shell := []string{"sh", "-c"}
+	if runtime.GOOS == "windows" {
+		shell = []string{"cmd", "/C"}
+	}
+	printed, err := exec.CommandContext(ctx, shell[0], shell[1], h.Invite).Output()
+	if err != nil || !printedCode.Match(printed) {
+		return reply{err: errors.Join(fmt.Errorf("%q printed no pairing code", h.Invite), err)}
+	}
+	return reply{status: http.StatusOK, body: map[string]any{"code": string(printedCode.Find(printed))}}
+}
+
+// field gives a text in a call's answer.
+func (h Hub) field(ctx context.Context, call, name string) (string, error) {
+	answer := h.call(ctx, call, nil)
+	if fields, _ := answer.body.(map[string]any); fields[name] != nil || answer.err != nil {
+		return text(fields[name]), answer.err
+	}
+	return "", fmt.Errorf("%s gave no %s: %d %.300q", call, name, answer.status, text(answer.body))
+}
+
+// peerAddress gives the port that the API names, on the API's own host.
+func (h Hub) peerAddress(ctx context.Context) (string, error) {
+	listens, err := h.field(ctx, "GET /status", "quic")
+	api, urlErr := url.Parse(h.URL)
+	_, port, splitErr := net.SplitHostPort(listens)
+	if err = cmp.Or(err, urlErr, splitErr); err != nil {
+		return "", err
+	}
+	return net.JoinHostPort(api.Hostname(), port), nil
+}
+
+// dismiss has the hub forget a peer, which may never have paired, and closes that.
+func (h Hub) dismiss(peer *rawpeer.Peer) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	h.call(ctx, "DELETE /peers/"+peer.Name, nil)
+	_ = peer.Close()
+}
+
 func (h Hub) call(ctx context.Context, call string, body any) reply {
+	if h.URL == "" && call == inviting {
+		return h.invite(ctx)
+	}
 	response, err := h.ask(ctx, call, body)
 	if err != nil {
 		return reply{err: err}
@@ -74,9 +131,14 @@ func (r *run) check(s step, answer reply) error {
 
 // api makes a call. It repeats a GET until the answer matches, since the wire and the API keep no common order.
 func (r *run) api(ctx context.Context, s step) error {
+	if s.Optional && r.hub.URL == "" {
+		return nil
+	}
 	for {
 		err := r.check(s, r.hub.call(r.ctx, s.text(), s.Body))
-		if err == nil || !strings.HasPrefix(s.text(), "GET ") {
+		if s.Repeat--; err == nil && s.Repeat > 0 {
+			continue
+		} else if err == nil || !strings.HasPrefix(s.text(), "GET ") {
 			return err
 		}
 		select {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/goccy/go-yaml"
 )
@@ -26,14 +27,23 @@ type Case struct {
 	Confined bool `yaml:"confined"`
 	// Changes says that the probe must be installed anew afterwards.
 	Changes bool `yaml:"changes"`
+	// Slow says that it waits for minutes.
+	Slow bool `yaml:"slow"`
 
+	note  *string // takes its Result's
 	steps []map[string]any
 	each  any
 }
 
 func (c Case) String() string { return c.Rule + " " + c.Name }
 
-// Cases gives every case for Hub.Run, in the order in which they are to be run, one at a time.
+func (c Case) uses(verb string) bool {
+	return slices.ContainsFunc(c.steps, func(step map[string]any) bool { return step[verb] != nil })
+}
+
+func (c Case) floods() bool { return c.uses("flood") || c.uses("handshakes") }
+
+// Cases gives every case of the wire, in the order in which they are to be run, one at a time.
 func Cases() ([]Case, error) { return loadCases("cases/*.yaml") }
 
 // PluginCases gives every case for Stage.Run.

@@ -54,18 +54,23 @@ func (r *run) digest(summary string) []byte {
 }
 
 // write appends an event, or bytes, to the case's log or outbox, or to the stream that it names.
-func (r *run) write(ctx context.Context, s step) (err error) {
-	body := []byte(s.text())
-	if _, raw := s.Value.(string); !raw {
-		event := &wire.Event{Side: r.conversation().side}
-		if err := decode(s.Value, event); err != nil {
-			return err
-		}
-		if body, err = event.MarshalVT(); err != nil {
-			return err
-		}
+func (r *run) write(ctx context.Context, s step) error {
+	body, err := encodeEvent(s.Value, r.conversation().side)
+	if err != nil {
+		return err
 	}
 	return r.append(ctx, append(body, s.Extra...), s)
+}
+
+func encodeEvent(value any, side wire.Side) ([]byte, error) {
+	if raw, isRaw := value.(string); isRaw {
+		return []byte(raw), nil
+	}
+	event := &wire.Event{Side: side}
+	if err := decode(value, event); err != nil {
+		return nil, err
+	}
+	return event.MarshalVT()
 }
 
 // append sees an event all the way into the log, whichever side writes that.

@@ -4,6 +4,7 @@ import (
 	"crypto/ed25519"
 	"crypto/rand"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"regexp"
@@ -94,6 +95,11 @@ func (r *run) evaluate(name, argument string) ([]byte, error) {
 		return []byte(uuid.NewString()), nil
 	case "fill":
 		return []byte(strings.Repeat("x", number(argument))), nil
+	case "repeat":
+		count, piece, _ := strings.Cut(argument, " ")
+		return []byte(strings.Repeat(piece, number(count))), nil
+	case "sized":
+		return append(binary.AppendUvarint(nil, uint64(len(argument))), argument...), nil
 	case "zeros":
 		return make([]byte, number(argument)), nil
 	case "bytes":

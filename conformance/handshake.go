@@ -10,6 +10,7 @@ import (
 	"crypto/x509/pkix"
 	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -35,7 +36,7 @@ func (r *run) configure(s step) (*tls.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	config.NextProtos = []string{cmp.Or(t.Alpn, wire.ALPN)}
+	config.NextProtos = strings.Fields(cmp.Or(t.Alpn, wire.ALPN))
 	config.SessionTicketsDisabled, config.ClientSessionCache = false, &r.tickets
 	switch t.Certificate {
 	case "":
@@ -94,6 +95,14 @@ func (r *run) listen(_ context.Context, s step) error {
 }
 
 func (r *run) answer(ctx context.Context, s step) error {
+	if s.Refused {
+		ctx, cancel := context.WithTimeout(ctx, 2*lull)
+		defer cancel()
+		if _, err := r.peer.Answer(ctx); err == nil {
+			return errors.New("the hub has dialled")
+		}
+		return nil
+	}
 	conn, err := r.peer.Answer(ctx)
 	if err != nil {
 		return err

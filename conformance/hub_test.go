@@ -1,86 +1,75 @@
 package conformance
 
 import (
-	"encoding/json"
-	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
+	"regexp"
+	"sync"
 	"testing"
+
+	"github.com/hubbub/hubbub/protocol/contract"
 )
 
-const settings = `
-name: tested
-http: 127.0.0.1:0
-quic: 127.0.0.1:0
-models: {default: {url: %q, model: scripted}}
-limits: %s
-`
+var scratch string
 
-func TestHub(t *testing.T) {
-	cases, err := Cases()
-	must(t, err)
-	binary := build(t)
-	model := httptest.NewServer(http.HandlerFunc(Model))
-	t.Cleanup(model.Close)
-	hubs := map[bool]served{
-		false: serve(t, binary, fmt.Sprintf(settings, model.URL, "{message: 1 MiB}")),
-		true:  serve(t, binary, fmt.Sprintf(settings, model.URL, "{peer_conversations: 2, peer_storage: 64 KiB}")),
-	}
-	for _, c := range cases {
-		t.Run(c.Rule+"/"+c.Name, func(t *testing.T) { must(t, hubs[c.Capped].Run(t.Context(), c)) })
-	}
+func TestMain(m *testing.M) {
+	scratch, _ = os.MkdirTemp("", "conformance")
+	defer os.RemoveAll(scratch)
+	m.Run()
 }
 
-func build(t *testing.T) string {
+var built = sync.OnceValues(func() (binary string, output []byte) {
 	if binary := os.Getenv("HUBBUB_BINARY"); binary != "" {
-		return binary
+		return binary, nil
 	}
-	binary := filepath.Join(t.TempDir(), "hubbub.exe") // Windows needs the ending, and the rest do not mind it.
+	binary = filepath.Join(scratch, "hubbub.exe") // Windows needs the ending, and the rest do not mind it.
 	if output, err := exec.Command("go", "build", "-o", binary, "../hub/cmd/hubbub").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
+		return "", append(output, err.Error()...)
+	}
+	return binary, nil
+})
+
+func build(t *testing.T) string {
+	binary, output := built()
+	if binary == "" {
+		t.Fatalf("%s", output)
 	}
 	return binary
 }
 
-type served struct {
-	Hub
-	home string
-	pid  int
+// subtests makes one of each case. In CI only a slow one may be skipped.
+func subtests(t *testing.T, suite Suite) {
+	defer suite.Close()
+	for _, c := range suite.Cases {
+		t.Run(c.Rule+"/"+c.Name, func(t *testing.T) {
+			for result := range (Suite{Cases: []Case{c}, Play: suite.Play, Close: func() {}}).Run(t.Context(), regexp.MustCompile("")) {
+				if must(t, result.Failure); result.Skip != "" && (c.Slow || os.Getenv("CI") == "") {
+					t.Skip(result.Skip)
+				} else if result.Skip != "" {
+					t.Fatal(result.Skip)
+				} else if result.Note != "" {
+					t.Log(result.Note)
+				}
+			}
+		})
+	}
 }
 
-func serve(t *testing.T, binary, settings string) (hub served) {
-	home := filepath.Join(t.TempDir(), "home")
-	must(t, os.MkdirAll(filepath.Join(home, "agents"), 0o700))
-	must(t, os.WriteFile(filepath.Join(home, "hubbub.yaml"), []byte(settings), 0o600))
-	must(t, os.WriteFile(filepath.Join(home, "agents", "speaker.yaml"), []byte("description: Speaks.\nsystem_prompt: Speak.\npublic: {tools: []}\n"), 0o600))
-	must(t, os.WriteFile(filepath.Join(home, "agents", "private.yaml"), []byte("system_prompt: Keep quiet.\n"), 0o600))
+func TestHub(t *testing.T) {
+	suite, err := Target{Program: build(t)}.Wire(t.Context())
+	must(t, err)
+	subtests(t, suite)
+}
 
-	var log strings.Builder
-	command := exec.CommandContext(t.Context(), binary, "serve", "--json", "--home", home)
-	command.Stderr = &log
-	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { // With no desktop, it raises no notifications.
-		name, _, _ := strings.Cut(variable, "=")
-		return name == "DISPLAY" || name == "WAYLAND_DISPLAY" || name == "DBUS_SESSION_BUS_ADDRESS"
-	})
-	output, err := command.StdoutPipe()
-	must(t, err)
-	must(t, command.Start())
-	t.Cleanup(func() {
-		if _ = command.Wait(); t.Failed() {
-			t.Logf("the end of the hub's log:\n%s", log.String()[max(0, log.Len()-4<<10):])
-		}
-	})
-	must(t, json.NewDecoder(output).Decode(&hub))
-	token, err := os.ReadFile(filepath.Join(home, "admin-token"))
-	must(t, err)
-	hub.Token = strings.TrimSpace(string(token))
-	hub.home, hub.pid = home, command.Process.Pid
-	return hub
+func TestPlugins(t *testing.T) {
+	for _, runtime := range []string{contract.RuntimeWASM, contract.RuntimeProcess} {
+		t.Run(runtime, func(t *testing.T) {
+			suite, err := Target{Program: build(t)}.Probe(runtime)
+			must(t, err)
+			subtests(t, suite)
+		})
+	}
 }
 
 func must(t *testing.T, err error) {

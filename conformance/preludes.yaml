@@ -21,7 +21,7 @@ hellos:
   - expect: {hello: {identity: $hub, generation: =generation}}
 
 online:
-  - {api: GET /peers, want: {some: {name: $name, online: true}}}
+  - {api: GET /peers, want: {some: {name: $name, online: true}}, optional: true}
 
 # The hub's offers wait for the case to take them.
 a bare connection:
@@ -37,6 +37,10 @@ a connection:
 # Any answer shows that the hub still serves the connection.
 still connected:
   - {offer: /nothing, refused: true}
+
+a newcomer is served:
+  - as: newcomer
+  - given: we invited
 
 # The hub as the joiner.
 
@@ -88,6 +92,9 @@ we closed:
 
 an outcome that both must approve:
   - given: a log
+  - given: an invitation that leads to an outcome
+
+an invitation that leads to an outcome:
   - write: {invite: {topic: Parts, rounds: 2, agent: raw, max_message: 2048, approval: true}}
   - {api: POST /conversations/$id/accept, body: {approval: true}}
   - read: {accept: {approval: true}}

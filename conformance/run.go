@@ -6,21 +6,30 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strings"
 	"sync"
 	"time"
+
+	"github.com/goccy/go-yaml"
 )
 
 const (
 	// patience is how long a step may wait. A whole case has three times that,
 	patience = 5 * time.Second
-	// unless it may have to compile the probe.
-	compileTime = 2 * time.Minute
+	// unless it floods the hub or may have to compile the probe,
+	longTime = 2 * time.Minute
+	// or is slow.
+	slowTime = 20 * time.Minute
 )
 
 // Hub says where a hub is. It must have one public agent, whose model is Model.
 type Hub struct {
-	URL, Token string
-	QUIC       string
+	// URL and Token are its API's. With none, Invite is a command that prints a pairing code.
+	URL, Token, Invite string
+	// QUIC is where it takes peers. Its API can say that.
+	QUIC string
+	// PID, if it is known, lets the runner check its memory.
+	PID int
 }
 
 // step is a verb's value, and the options beside it.
@@ -36,6 +45,14 @@ type step struct {
 	Keep  bool
 
 	Body, Want, Status, Fails any
+	Repeat                    int
+	Optional                  bool // with no API, it is passed over
+
+	// Of a flood.
+	frames []any // as they are written
+	Dials  int
+	Terms  any
+	Deaf   bool
 
 	Artifact string // in hex
 	Unseen   bool   // the person has not consented
@@ -56,13 +73,19 @@ var verbs = map[string]func(*run, context.Context, step) error{
 	"api": (*run).api, "begin": (*run).begin, "finish": (*run).finish, "state": (*run).state,
 	"watch": (*run).watch, "told": (*run).told,
 
+	"overhear": (*run).overhear, "browse": (*run).browse, "advertised": (*run).advertised, "advertise": (*run).advertise,
+	"flood": (*run).flood, "handshakes": (*run).handshakes, "restart": (*run).restart, "wait": (*run).wait,
+
 	"install": (*run).install, "do": (*run).do, "alter": (*run).alter, "visited": (*run).visited, "meet": (*run).meet,
 }
 
 // run is one case under way.
 type run struct {
 	hub        Hub
-	stage      *Stage          // nil unless it is a plugin case
+	stage      *Stage                      // nil unless it is a plugin case
+	program    *program                    // nil unless the runner has started the hub
+	after      func(context.Context) error // unless nil, follows the last step
+	link       *link
 	folder     *folder         // nil unless a plugin is under test
 	ctx        context.Context // for what outlasts a step
 	background sync.WaitGroup
@@ -76,20 +99,23 @@ type run struct {
 	events        *bufio.Reader
 }
 
-// Run plays a case against the hub, and then removes the peers that it made.
-func (h Hub) Run(ctx context.Context, c Case) error { return h.run(ctx, c, nil) }
-
-func (h Hub) run(ctx context.Context, c Case, stage *Stage) error {
-	r := newRun()
-	r.hub, r.stage = h, stage
-	defer r.dismiss(ctx)
-	if stage != nil {
-		maps.Copy(r.values, stage.values)
-		return r.playAll(ctx, c, compileTime)
-	} else if err := r.as(ctx, step{Value: "first"}); err != nil {
+// playAsPeer plays a case against the hub, and then removes the peers that it made.
+func (r *run) playAsPeer(ctx context.Context, c Case) error {
+	defer func() {
+		for _, a := range r.actors {
+			r.hub.dismiss(a.peer)
+		}
+	}()
+	limit := 3 * patience
+	if c.Slow {
+		limit = slowTime
+	} else if c.floods() || c.uses("restart") {
+		limit = longTime
+	}
+	if err := r.as(ctx, step{Value: "first"}); err != nil {
 		return err
 	}
-	return r.playAll(ctx, c, 3*patience)
+	return r.playAll(ctx, c, limit)
 }
 
 func newRun() *run {
@@ -104,13 +130,24 @@ func (r *run) playAll(ctx context.Context, c Case, limit time.Duration) error {
 	r.values["each"] = c.each
 	for i, written := range c.steps {
 		if err := r.play(written); err != nil {
-			return fmt.Errorf("step %d, %.300s: %w", i+1, text(written), err)
+			return fmt.Errorf("step %d, %.300s:\n%w", i+1, flow(written), err)
 		}
+	}
+	if r.after != nil {
+		return r.after(r.ctx)
 	}
 	return nil
 }
 
 func (r *run) play(written map[string]any) error {
+	var frames []any
+	if flood := written["flood"]; flood != nil { // Its frames are worked out for each stream.
+		if flood == "$each" {
+			flood = r.values["each"]
+		}
+		written = maps.Clone(written)
+		written["flood"], frames = flood.([]any)[0], flood.([]any)[1].([]any)
+	}
 	expanded, err := r.expand(written)
 	if err != nil {
 		return err
@@ -124,7 +161,7 @@ func (r *run) play(written map[string]any) error {
 		if !ok {
 			continue
 		}
-		s, options := step{Value: value}, maps.Clone(expanded.(map[string]any))
+		s, options := step{Value: value, frames: frames}, maps.Clone(expanded.(map[string]any))
 		delete(options, name)
 		if err := decode(options, &s); err != nil {
 			return err
@@ -139,13 +176,6 @@ func (r *run) play(written map[string]any) error {
 	return errors.New("the step has no verb")
 }
 
-func (r *run) dismiss(ctx context.Context) {
-	for _, a := range r.actors {
-		r.hub.call(ctx, "DELETE /peers/"+a.peer.Name, nil) // It may never have paired.
-		_ = a.peer.Close()
-	}
-}
-
 func (r *run) let(_ context.Context, s step) error {
 	values, ok := s.Value.(map[string]any)
 	if !ok {
@@ -156,3 +186,9 @@ func (r *run) let(_ context.Context, s step) error {
 }
 
 func (r *run) same(_ context.Context, s step) error { return r.match(s.Want, s.Value) }
+
+// flow writes a step as a case would.
+func flow(written any) string {
+	text, _ := yaml.MarshalWithOptions(written, yaml.Flow(true)) // It was read from YAML.
+	return strings.TrimSpace(string(text))
+}

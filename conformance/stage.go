@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -27,7 +28,7 @@ type Stage struct {
 	installed    bool // and as its manifest has it
 }
 
-// Stage sets one up. The hub runs on home, and the probe's artifact was built for the runtime. dir is an empty folder.
+// Stage sets one up. The hub runs on home, and the probe's artifact was built for the runtime. dir is a folder to make.
 func (h Hub) Stage(home, dir, runtime string, artifact []byte) (*Stage, error) {
 	s := &Stage{hub: h, artifact: artifact, dir: dir, runtime: runtime}
 	granted, other := httptest.NewServer(s.site.handler()), httptest.NewUnstartedServer(http.NotFoundHandler())
@@ -70,7 +71,7 @@ func (s *Stage) Run(ctx context.Context, c Case) error {
 		}
 	}
 	s.installed = !c.Changes
-	err := errors.Join(s.hub.run(ctx, c, s), s.play(ctx, "a call that works"))
+	err := errors.Join(s.run(ctx, c), s.play(ctx, "a call that works"))
 	entries, _ := os.ReadDir(s.dir)
 	if outside, _ := os.ReadFile(filepath.Join(s.dir, "outside")); string(outside) != "private" || len(entries) != 3 {
 		err = errors.Join(err, errors.New("a file outside the grant was changed"))
@@ -81,10 +82,17 @@ func (s *Stage) Run(ctx context.Context, c Case) error {
 	return err
 }
 
+func (s *Stage) run(ctx context.Context, c Case) error {
+	r := newRun()
+	r.hub, r.stage = s.hub, s
+	maps.Copy(r.values, s.values)
+	return r.playAll(ctx, c, longTime)
+}
+
 func (s *Stage) play(ctx context.Context, prelude string) error {
 	preludes, err := loadPreludes()
 	if err == nil {
-		err = s.hub.run(ctx, Case{steps: preludes[prelude]}, s)
+		err = s.run(ctx, Case{steps: preludes[prelude]})
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", prelude, err)

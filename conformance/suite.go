@@ -30,7 +30,9 @@ type Result struct {
 	Case    Case
 	Failure error
 	Skip    Skip
-	Took    time.Duration
+	// Note is something that was measured.
+	Note string
+	Took time.Duration
 }
 
 // Run plays the cases whose "RULE name" matches, and closes the suite.
@@ -42,7 +44,9 @@ func (s Suite) Run(ctx context.Context, only *regexp.Regexp) iter.Seq[Result] {
 				continue
 			}
 			began := time.Now()
-			result := Result{Suite: s.Name, Case: c, Failure: s.play(ctx, c)}
+			result := Result{Suite: s.Name, Case: c}
+			c.note = &result.Note
+			result.Failure = safely(func() error { return s.Play(ctx, c) })
 			if result.Took = time.Since(began); errors.As(result.Failure, &result.Skip) {
 				result.Failure = nil
 			}
@@ -53,12 +57,12 @@ func (s Suite) Run(ctx context.Context, only *regexp.Regexp) iter.Seq[Result] {
 	}
 }
 
-// play makes a failure of whatever an answer that no case foresaw does to the runner.
-func (s Suite) play(ctx context.Context, c Case) (err error) {
+// safely makes a failure of whatever an answer that no case foresaw does to the runner.
+func safely(play func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the case could not go on: %v", cause)
 		}
 	}()
-	return s.Play(ctx, c)
+	return play()
 }

@@ -108,3 +108,11 @@
     - given: a connection
     - close: 3
     - {api: GET /peers, want: {some: {name: $name, gone: true, online: false}}}
+
+- rule: C5
+  name: a hub that has been removed dials no more
+  steps:
+    - given: a bare connection
+    - listen: {psk: $key}
+    - close: 3
+    - {answer: {}, refused: true}

@@ -104,3 +104,26 @@
     - dial: {psk: $psk($code)}
     - send: $each
     - closed: 1
+
+- rule: F5
+  name: a frame may have 10,000 fields
+  steps:
+    - given: our turn as initiator
+    - send: $sized($bytes(3a)$sized($repeat(9999 $bytes(1a00)))) # A preview of empty pieces.
+    - write: {message: {text: Still here}}
+
+- rule: F5
+  name: a frame with more closes the connection
+  each:
+    one more: 10000
+    8 MiB of them: 4194000
+  steps:
+    - given: a log
+    - send: $sized($bytes(3a)$sized($repeat($each $bytes(1a00))))
+    - closed: 1
+
+- rule: F5
+  name: an event with more is refused
+  steps:
+    - given: a log
+    - {write: {invite: {topic: Parts, rounds: 2, agent: raw, max_message: 2048}}, extra: $repeat(10000 $bytes(7801)), refused: true}

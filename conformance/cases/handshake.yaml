@@ -17,7 +17,7 @@
   name: another ALPN ends the handshake
   steps:
     - given: a code
-    - {dial: {psk: $psk($code), alpn: hubbub/2}, refused: true}
+    - {dial: {psk: $psk($code), alpn: h3}, refused: true}
 
 - rule: H2
   name: an unknown key ends the handshake
@@ -55,3 +55,20 @@
     - given: a connection
     - connect: bare
     - {closed: 0, conn: 1}
+
+- rule: H5
+  name: of the versions that a dialer offers, the hub picks its own
+  each: {the newer first: hubbub/99 hubbub/1, the newer last: hubbub/1 hubbub/99 h3}
+  steps:
+    - given: a pair
+    - dial: {psk: $key, alpn: $each}
+    - send: {hello: {identity: $identity, name: $name}}
+    - expect: {hello: {identity: $hub}}
+    - handshake: {alpn: hubbub/1}
+
+- rule: H5
+  name: with no version in common the handshake ends, and the code still serves
+  steps:
+    - given: a code
+    - {dial: {psk: $psk($code), alpn: hubbub/99}, refused: true}
+    - join: $code

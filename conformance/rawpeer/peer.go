@@ -58,11 +58,7 @@ func New(name, hubAddr string) (*Peer, error) {
 	if err != nil {
 		return nil, err
 	}
-	local := new(net.UDPAddr)
-	if remote.IP.IsLoopback() {
-		local.IP = remote.IP
-	}
-	socket, err := net.ListenUDP("udp", local)
+	socket, err := SocketFor(remote)
 	if err != nil {
 		return nil, err
 	}
@@ -70,6 +66,15 @@ func New(name, hubAddr string) (*Peer, error) {
 		Name: name, Key: key, hubAddr: remote, transport: &quic.Transport{Conn: socket},
 		entries: map[string][]*wire.Entry{}, grown: make(chan struct{}),
 	}, nil
+}
+
+// SocketFor opens one from which a hub can be reached. It is on loopback if the hub is.
+func SocketFor(hub *net.UDPAddr) (*net.UDPConn, error) {
+	local := new(net.UDPAddr)
+	if hub.IP.IsLoopback() {
+		local.IP = hub.IP
+	}
+	return net.ListenUDP("udp", local)
 }
 
 // Close ends every connection, and waits for the peer's goroutines.
