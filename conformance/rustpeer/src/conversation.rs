@@ -1,6 +1,6 @@
 //! One conversation, as its initiator (V1 to V9, A1 to A3).
 
-use std::time::UNIX_EPOCH;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Context, Result, bail, ensure};
 use prost::Message;
@@ -86,7 +86,9 @@ pub async fn hold(
         approval: true,
     };
     log.write(Action::Invite(invite)).await?;
-    let Action::Accept(accept) = log.hear().await? else {
+    let answer = tokio::time::timeout(Duration::from_secs(30), log.hear()).await;
+    let answer = answer.context("the hub has not answered the invitation (V4)")?;
+    let Action::Accept(accept) = answer? else {
         bail!("the hub spoke before it accepted (V6)");
     };
     ensure!(

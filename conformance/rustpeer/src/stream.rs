@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use prost::Message;
-use quinn::{Connection, ReadExactError, RecvStream, SendStream};
+use quinn::{Connection, ReadError, ReadExactError, RecvStream, SendStream};
 
 use crate::wire::{Body, Cursor, Entry, Frame, Text};
 
@@ -56,6 +56,13 @@ impl Stream {
             }
         }
     }
+}
+
+fn is_reset(why: &anyhow::Error) -> bool {
+    matches!(
+        why.downcast_ref(),
+        Some(ReadExactError::ReadError(ReadError::Reset(_)))
+    )
 }
 
 /// Writes a new named stream, one entry at a time.
@@ -127,10 +134,12 @@ impl Reader {
                 Some(stream) => stream,
                 None => self.accept().await?,
             };
-            let Entry { seq, hash, body } = match stream.next().await? {
-                Some(Body::Entry(entry)) => entry,
-                None => continue,
-                other => bail!("wanted an entry (M3), got {other:?}"),
+            let Entry { seq, hash, body } = match stream.next().await {
+                Ok(Some(Body::Entry(entry))) => entry,
+                // M5: after an end or a reset, the writer offers the stream again.
+                Ok(None) => continue,
+                Err(why) if is_reset(&why) => continue,
+                other => bail!("wanted an entry (M3), got {:?}", other?),
             };
             self.head = self.head.after(&body);
             ensure!(
