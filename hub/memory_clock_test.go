@@ -146,3 +146,35 @@ func TestUnusedNoteFadesOutOfRecallAndIsNeverDeleted(t *testing.T) {
 	m.tell("rep", "", `use memory_search {"query": "unused"}`)
 	contains(t, m.recalls("rep", "What does the ferry cost?"), "ferry costs UNUSED", "VITAL", "!USED2")
 }
+
+func TestReflectionWaitsForItsAgentsFileAndIsNotBegunTwice(t *testing.T) {
+	m := newMind(t)
+	dentist := m.note("rep", fields{"text": "See the dentist", "due": "in 20 days"})
+	m.tell("rep", "", "The dentist is off.")
+	m.write("agents/rep.yaml", "tools: [")
+	m.restart()
+	m.passes(7 * time.Hour)
+	m.write("agents/rep.yaml", remembering)
+	begun, release := make(chan bool), make(chan bool)
+	m.reflects(func(c *modeltest.Call) {
+		begun <- true
+		<-release
+		c.Say("{")
+		c.RunOut()
+	})
+	m.passes(10 * time.Minute)
+	<-begun
+	for range 5 {
+		m.passes(10 * time.Minute)
+	}
+	m.reflects(says(`{"notes": [{"text": "No dentist", "due": "none", "replaces": ["` + dentist + `"]}]}`))
+	close(release)
+	m.soon("/agents/rep/memories/status", "cut off")
+	m.calledModel(2)
+	for len(m.notes("rep")) < 2 {
+		m.passes(10 * time.Minute)
+	}
+	if m.passes(30 * days); len(m.inbox()) > 0 {
+		t.Errorf("the inbox has %+v", m.inbox())
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/memory"
@@ -105,4 +106,39 @@ func TestForgettingAllLeavesOtherAgentsTheirOwn(t *testing.T) {
 	contains(t, m.finds("other", "fact"), "for other", "!Fact")
 	_, context := m.tell("rep", "old", "Again")
 	contains(t, context, "!for rep")
+}
+
+func TestForgettingFollowsAFactAndSparesWhatOnlySharesItsWords(t *testing.T) {
+	m := newMind(t)
+	told, _ := m.tell("rep", "pay", "My salary is 91234 euros.")
+	m.tell("rep", "pay", "A month of it?\n"+`use run_code {"code": "9\u00312\u00334 // 12"}`)
+	m.tell("rep", "", "The cat is Miso. My salary is 91234 euros. The dog is Rex.")
+	m.tell("rep", "", "My son's salary is not 91234 euros")
+	m.tell("rep", "", answering("What is my salary?", "it is 91234"))
+	m.reflects(says(`{"notes": [{"text": "They earn 91234 a year", "sources": [5]}, {"text": "They wonder about pay", "sources": [5]}]}`))
+	post[any](m.node, "/agents/rep/reflect", nil)
+	m.forget(told.Run)
+	_, context := m.tell("rep", "pay", "Go on")
+	contains(t, context, "A month of it?", "!tool_calls")
+	contains(t, m.finds("rep", "salary cat dog pay earn"), "The cat is Miso. The dog is Rex.", "My son's salary", "They wonder", "!They earn", "!My salary is", "!it is 91234")
+
+	told, _ = m.tell("rep", "zh", "我的银行卡密码是 4821，不要对别人说。")
+	m.tell("rep", "zh", `use run_code {"code": "'\u8fd9\u672c\u5c0f\u8bf4\u4e0d\u9519'"}`) // 这本小说不错
+	m.tell("rep", "", "明天叫银行的人来，卡在这里")
+	if gone := m.forget(told.Run); gone != (memory.Forgotten{Messages: 1}) {
+		t.Errorf("it took %+v", gone)
+	}
+
+	old := m.note("rep", fields{"text": "Ring the okapi keeper", "due": "in 1h", "team": true})
+	m.passes(time.Hour)
+	post[any](m.node, "/lounge/messages", fields{"text": "@other who is the keeper?"})
+	m.lounge(2)
+	m.forget(m.note("rep", fields{"text": "No need", "replaces": []string{old}}))
+	if len(m.inbox()) > 0 {
+		t.Errorf("the inbox has %+v", m.inbox())
+	}
+	m.forget(old)
+	post[any](m.node, "/lounge/messages", fields{"text": "@bell你觉得呢"})
+	m.lounge(4)
+	contains(t, m.model.Requests()[len(m.model.Requests())-1], "who is the keeper?", "!From other")
 }

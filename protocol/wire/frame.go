@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/hubbub/hubbub/protocol/contract/shape"
 )
 
 const (
@@ -62,24 +64,59 @@ func AppendFrame(b []byte, frame *Frame) []byte {
 	return b
 }
 
+// The lists in a Frame, and in an Event.
+var (
+	frameShape = shape.Shape{3: {1: {}}, 7: {}}   // profile and its agents; preview
+	eventShape = shape.Shape{3: {}, 4: {}, 6: {}} // invite, accept, message
+)
+
+// MaxPieces is how many pieces a Preview can have, whatever they hold.
+const MaxPieces = shape.MaxFields/3 - 2
+
+// DecodeEvent reads the body of an entry of a conversation.
+func DecodeEvent(body []byte) (*Event, error) {
+	e := new(Event)
+	if err := eventShape.Check(body); err != nil {
+		return nil, err
+	}
+	return e, e.UnmarshalVT(body)
+}
+
 // ReadFrame reads a frame of at most limit bytes.
 func ReadFrame(r *bufio.Reader, limit int) (*Frame, error) {
+	size, err := ReadSize(r, limit)
+	if err != nil {
+		return nil, err
+	}
+	return ReadSized(r, size)
+}
+
+// ReadSize reads the size with which a frame starts.
+func ReadSize(r *bufio.Reader, limit int) (int, error) {
 	size := 0
 	for shift, more := 0, true; more; shift += 7 {
 		b, err := r.ReadByte()
 		if err != nil {
-			return nil, err
+			return 0, err
 		}
 		if size, more = size|int(b&0x7f)<<shift, b > 0x7f; size > limit || more && shift == 21 {
-			return nil, fmt.Errorf("%w: it is over the limit of %d bytes", ErrBadFrame, limit)
+			return 0, fmt.Errorf("%w: it is over the limit of %d bytes", ErrBadFrame, limit)
 		}
 	}
+	return size, nil
+}
+
+// ReadSized reads the rest of a frame.
+func ReadSized(r *bufio.Reader, size int) (*Frame, error) {
 	encoded, err := next(r, size)
 	if err != nil {
 		return nil, err
 	}
 	frame := new(Frame)
-	if err := frame.UnmarshalVT(encoded); err != nil {
+	if err = frameShape.Check(encoded); err == nil {
+		err = frame.UnmarshalVT(encoded)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrBadFrame, err)
 	}
 	return frame, nil

@@ -24,6 +24,7 @@ func TestKeysAndHashesMatchTheVectors(t *testing.T) {
 		Joiner     string `json:"joiner_public_key"`
 		HubID      string `json:"hub_id_of_inviter_public_key"`
 		Chain      []struct{ Body, Hash string }
+		Outcome    struct{ Conversation, Summary, Transcript, Digest string }
 	}
 	text, err := os.ReadFile("../vectors.json")
 	if err := errors.Join(err, json.Unmarshal(text, &v)); err != nil {
@@ -40,12 +41,14 @@ func TestKeysAndHashesMatchTheVectors(t *testing.T) {
 		{hex.EncodeToString(public(wire.Inviter)), v.Inviter}, {hex.EncodeToString(public(wire.Joiner)), v.Joiner},
 		{wire.HubID(public(wire.Inviter)), v.HubID},
 	}
-	at := &wire.Cursor{}
+	at, transcript := &wire.Cursor{}, wire.NewTranscript(v.Outcome.Conversation, public(wire.Inviter), public(wire.Joiner))
 	for _, link := range v.Chain {
 		entry := at.Next([]byte(link.Body))
+		transcript = transcript.With(entry.Body)
 		at = &wire.Cursor{Seq: entry.Seq, Hash: entry.Hash}
 		pairs = append(pairs, [2]string{hex.EncodeToString(entry.Hash), link.Hash})
 	}
+	pairs = append(pairs, [2]string{hex.EncodeToString(transcript), v.Outcome.Transcript}, [2]string{hex.EncodeToString(transcript.Outcome(v.Outcome.Summary)), v.Outcome.Digest})
 	for _, pair := range pairs {
 		if pair[0] != pair[1] {
 			t.Errorf("got %s, want %s", pair[0], pair[1])

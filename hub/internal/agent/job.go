@@ -48,7 +48,7 @@ type StepOf struct {
 	Named []string `json:",omitempty"`
 	// Schema is that of its answer, if that has one.
 	Schema json.RawMessage `json:",omitempty"`
-	// Outward says that its answer may be passed to a peer.
+	// Outward says that its answer may be passed to a peer, by its own workflow or by one that this starts.
 	Outward bool `json:",omitempty"`
 	// Cause is handed on to the events that its plugins publish. With FromPeer, its input may quote a peer.
 	capability.Cause

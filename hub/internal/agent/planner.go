@@ -43,6 +43,9 @@ func (r *run) topTurn(agent *config.Agent, request Request) *turn {
 	if r.access, r.readOnly = request.access(), request.Lounge; request.Tainted {
 		r.Taint()
 	}
+	if request.Step != nil { // Its input may be any earlier step's output.
+		r.read(OriginTool)
+	}
 	if request.Space != "" {
 		confined := *agent
 		confined.Delegates = nil
@@ -62,7 +65,7 @@ func (r *Runner) Consult(ctx context.Context, request Request, origin Origin) (r
 	}
 	reply.Run, err = r.execute(ctx, agent.Name, origin, func(current *run) (*Answer, error) {
 		answer, _, err := current.topTurn(agent, request).answer(History{About: request.About}, &contract.Message{Origin: request.origin(), Text: request.Text})
-		reply.Text, reply.Tainted = answer.Text, current.Tainted()
+		reply.Text, reply.Tainted, reply.Given = answer.Text, current.Tainted(), current.given
 		return &answer, err
 	})
 	return reply, cmp.Or(ctx.Err(), err)
@@ -72,4 +75,5 @@ func (r *Runner) Consult(ctx context.Context, request Request, origin Origin) (r
 type Reply struct {
 	Run, Text string
 	Tainted   bool
+	Given     []Recalled
 }

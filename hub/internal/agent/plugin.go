@@ -59,6 +59,7 @@ func (t *turn) keyOfCall(key, name, arguments string) string {
 // replyByPlugin is reply, for an agent with no model.
 func (t *turn) replyByPlugin(messages []model.Message) ([]model.Message, error) {
 	step := Step{Record: tool.Record{Type: StepModel, Key: t.nextKey(), Agent: t.agent.Name}, Draft: newDraft()}
+	t.read(OriginTool) // A plugin reads what it is granted, with no tool.
 	if before, done := t.past.step(step.Type, step.Key); done {
 		return []model.Message{*before.Message}, nil
 	}

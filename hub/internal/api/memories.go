@@ -36,7 +36,9 @@ func (p Parts) memoryRoutes(r router) {
 		return pageOf(m.List(who, in.Name, in.Type, store.Page(in.PageRequest)))
 	})
 	withName(r, "POST /agents/{name}/memories", "Give an agent a note", m.Add)
-	onName(r, "DELETE /agents/{name}/memories", "Have an agent forget everything", m.ForgetAll)
+	route(r, "DELETE /agents/{name}/memories", "Have an agent forget everything", func(ctx context.Context, who auth.Caller, in *byName) (memory.Forgotten, error) {
+		return m.ForgetAll(context.WithoutCancel(ctx), who, in.Name)
+	})
 	route(r, "GET /agents/{name}/memories/search", "Find what an agent remembers of something", func(ctx context.Context, who auth.Caller, in *recallRequest) ([]memory.Found, error) {
 		return m.Search(ctx, who, in.Name, in.Query, in.Limit)
 	})

@@ -94,11 +94,14 @@ func recalled(messages []model.Message) (work []model.Message) {
 // turnOf gives a turn without what has been forgotten of it.
 func turnOf(s *store.Snapshot, thread string, seq int, losses memory.Losses) (turn entry) {
 	_ = json.Unmarshal(s.Entry(threadPrefix+thread, uint64(seq)).GetBody(), &turn) // A failed read fails the snapshot.
-	if losses[turn.Run] == memory.LostAll {
+	if losses.Runs[turn.Run] == memory.LostAll {
 		turn.Message = ""
 	}
-	if losses[turn.Run] != 0 {
-		turn.Answer, turn.Error, turn.Work, turn.Writes = "", "", nil, ""
+	if losses.Runs[turn.Run] != 0 {
+		turn.Answer, turn.Error = "", ""
+	}
+	if !turn.Time.After(losses.Last) {
+		turn.Work, turn.Writes = nil, ""
 	}
 	return turn
 }
@@ -151,7 +154,7 @@ func recent(s *store.Snapshot, thread Thread, losses memory.Losses) (h agent.His
 		if room < 0 {
 			turn.Work = nil
 		}
-		if losses[turn.Run] != 0 { // Many servers insist that the roles alternate.
+		if losses.Runs[turn.Run] != 0 { // Many servers insist that the roles alternate.
 			turn.Message, turn.Answer = cmp.Or(turn.Message, forgotten), forgotten
 		} else if turn.Answer == "" {
 			turn.Answer = "(I gave no answer: " + turn.Error + ")" + turn.Writes
@@ -172,7 +175,7 @@ func (c *Chats) Turns(who auth.Caller, typed string, page store.Page) (turns []T
 		turns, next = store.DecodeNewest[Turn](s, threadPrefix+thread.ID, page)
 		losses := memory.LossesOf(s, thread.ID)
 		for i, turn := range turns {
-			turns[i].Forgotten = map[memory.Loss]string{memory.LostAnswer: "answer", memory.LostAll: "all"}[losses[turn.Run]]
+			turns[i].Forgotten = map[memory.Loss]string{memory.LostAnswer: "answer", memory.LostAll: "all"}[losses.Runs[turn.Run]]
 		}
 		return nil
 	})

@@ -27,15 +27,15 @@ const (
 type summary struct {
 	Text  string
 	Turns int
-	// Losses is the total of the thread's when it was written.
+	// Losses is the count of the thread's when it was written.
 	Losses int
 }
 
 // summaryOf gives none if something of the thread has been forgotten since, so that the next is written without that.
 func summaryOf(s *store.Snapshot, thread string, losses memory.Losses) summary {
 	var stored summary
-	if s.Get(summaryPrefix+thread, &stored); stored.Losses != losses.Total() {
-		return summary{Losses: losses.Total()}
+	if s.Get(summaryPrefix+thread, &stored); stored.Losses != losses.Count {
+		return summary{Losses: losses.Count}
 	}
 	return stored
 }

@@ -95,7 +95,7 @@ func (v *visit) thread() (page, error) {
 }
 
 func (v *visit) losses(thread string) (int, error) {
-	return store.Read(v.store, func(s *store.Snapshot) (int, error) { return memory.LossesOf(s, thread).Total(), nil })
+	return store.Read(v.store, func(s *store.Snapshot) (int, error) { return memory.LossesOf(s, thread).Count, nil })
 }
 
 // followThread returns when a run has begun or ended, or a turn has been forgotten.

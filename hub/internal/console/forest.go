@@ -42,22 +42,22 @@ func forestOf(r relations) (forest []tree) {
 	edgesOf := map[string][]memory.Edge{}
 	for _, e := range r.Edges {
 		for _, name := range []string{e.Subject, e.Object} {
-			edgesOf[memory.Plain(name)] = append(edgesOf[memory.Plain(name)], e)
+			edgesOf[memory.EntityKey(name)] = append(edgesOf[memory.EntityKey(name)], e)
 		}
 	}
 	rank := func(name string) int {
-		if memory.Plain(name) == memory.Plain(r.Entity) {
+		if memory.EntityKey(name) == memory.EntityKey(r.Entity) {
 			return 2*len(r.Edges) + 1
 		}
-		return len(edgesOf[memory.Plain(name)])
+		return len(edgesOf[memory.EntityKey(name)])
 	}
 	roots := r.entities()
 	slices.SortStableFunc(roots, func(a, b string) int { return rank(b) - rank(a) })
 	levels := levelsFor(roots)
 	drawn, seen := map[memory.Edge]bool{}, map[string]bool{}
 	for len(roots) > 0 {
-		t := tree{pills: []*pill{{name: roots[0], again: seen[memory.Plain(roots[0])]}}}
-		seen[memory.Plain(roots[0])] = true
+		t := tree{pills: []*pill{{name: roots[0], again: seen[memory.EntityKey(roots[0])]}}}
+		seen[memory.EntityKey(roots[0])] = true
 		var unfinished []string
 		for i := 0; i < len(t.pills); i++ {
 			p := t.pills[i]
@@ -65,7 +65,7 @@ func forestOf(r relations) (forest []tree) {
 				unfinished = append(unfinished, p.name)
 				continue
 			}
-			for _, e := range edgesOf[memory.Plain(p.name)] {
+			for _, e := range edgesOf[memory.EntityKey(p.name)] {
 				if drawn[e] {
 					continue
 				}
@@ -73,7 +73,7 @@ func forestOf(r relations) (forest []tree) {
 				if !child.forward() {
 					child.name = e.Subject
 				}
-				child.again, drawn[e], seen[memory.Plain(child.name)] = seen[memory.Plain(child.name)], true, true
+				child.again, drawn[e], seen[memory.EntityKey(child.name)] = seen[memory.EntityKey(child.name)], true, true
 				p.children, t.pills = append(p.children, child), append(t.pills, child)
 			}
 		}
@@ -133,7 +133,9 @@ func (t tree) repeats() bool {
 }
 
 // forward reports whether its parent is its edge's subject.
-func (p *pill) forward() bool { return memory.Plain(p.edge.Subject) == memory.Plain(p.parent.name) }
+func (p *pill) forward() bool {
+	return memory.EntityKey(p.edge.Subject) == memory.EntityKey(p.parent.name)
+}
 
 // stem is the path from its parent to the start of its own line.
 func (p *pill) stem() string {

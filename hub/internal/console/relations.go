@@ -22,7 +22,7 @@ func (v *visit) relations(s shelf) (page, error) {
 	query := v.url.Query()
 	depth, _ := strconv.Atoi(query.Get("depth"))
 	walk := memory.Walk{Entity: strings.TrimSpace(query.Get("entity")), To: strings.TrimSpace(query.Get("to")), Depth: min(max(depth, 1), 3)}
-	if walk.Entity == "" || memory.Plain(walk.Entity) == memory.Plain(walk.To) {
+	if walk.Entity == "" || memory.EntityKey(walk.Entity) == memory.EntityKey(walk.To) {
 		walk.Entity, walk.To = cmp.Or(walk.Entity, walk.To), ""
 	}
 	graph, err := v.Memories.Graph(v.who, s.name, walk)
@@ -45,7 +45,7 @@ func (r relations) entities() (names []string) {
 	seen := map[string]bool{}
 	for _, e := range r.Edges {
 		for _, name := range []string{e.Subject, e.Object} {
-			if key := memory.Plain(name); !seen[key] {
+			if key := memory.EntityKey(name); !seen[key] {
 				seen[key], names = true, append(names, name)
 			}
 		}
@@ -54,7 +54,7 @@ func (r relations) entities() (names []string) {
 }
 
 func (r relations) seeks(name string) bool {
-	return r.Entity != "" && (memory.Plain(name) == memory.Plain(r.Entity) || r.To != "" && memory.Plain(name) == memory.Plain(r.To))
+	return r.Entity != "" && (memory.EntityKey(name) == memory.EntityKey(r.Entity) || r.To != "" && memory.EntityKey(name) == memory.EntityKey(r.To))
 }
 
 func (r relations) anyUntrusted() bool {

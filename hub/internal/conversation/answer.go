@@ -58,7 +58,7 @@ func (c *Conversations) accept(tx *store.Tx, r *record, files *config.Config, pa
 
 // consider accepts an invitation as soon as the agent files say so. Until then it waits for a person.
 func (c *Conversations) consider(ctx context.Context, r *record) error {
-	from, err := c.peers.Get(r.Peer)
+	from, err := c.peers.Identify(r.Peer)
 	if err != nil && !errors.Is(err, peer.ErrRemoved) {
 		return err
 	}

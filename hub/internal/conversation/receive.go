@@ -37,7 +37,7 @@ func (c *Conversations) admit(peerID, stream string) (peer.Terms, error) {
 	if err != nil {
 		return peer.Terms{}, err
 	}
-	from, err := c.peers.Get(peerID)
+	from, err := c.peers.Identify(peerID)
 	return peer.Terms{
 		MaxDraft: 2 * int(c.config.Now().Limits.Message),
 		Take: func(tx *store.Tx, entry *store.Entry) error {

@@ -16,8 +16,8 @@ type step struct {
 
 // advance moves a state past the body of a log's next entry.
 func (s *state) advance(body []byte) (step, error) {
-	e := new(wire.Event)
-	if err := e.UnmarshalVT(body); err != nil {
+	e, err := wire.DecodeEvent(body)
+	if err != nil {
 		return step{}, err
 	}
 	next, late, err := s.apply(e, body)

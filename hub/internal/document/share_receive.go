@@ -53,7 +53,7 @@ func (d *Documents) admit(peerID, stream string) (peer.Terms, error) {
 		}
 		return sh, nil
 	}
-	from, peerErr := d.peers.Get(peerID)
+	from, peerErr := d.peers.Identify(peerID)
 	_, err := store.Read(d.store, find)
 	return peer.Terms{
 		Take: func(tx *store.Tx, entry *store.Entry) error {

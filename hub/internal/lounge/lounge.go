@@ -6,12 +6,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"iter"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/auth"
@@ -19,6 +21,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/protocol/wire"
 )
 
 const (
@@ -45,14 +48,15 @@ const (
 
 // Message is an entry of the Stream.
 type Message struct {
-	Seq     uint64    `json:"seq"`
-	Time    time.Time `json:"time"`
-	Type    string    `json:"type" enum:"session,person,turn,automatic,failure"`
-	From    string    `json:"from" doc:"An agent, or the name of a person's token"`
-	Text    string    `json:"text"`
-	Agents  []string  `json:"agents,omitempty" doc:"A session's two"`
-	Run     string    `json:"run_id,omitempty"`
-	Tainted bool      `json:"has_read_peer,omitempty"`
+	Seq      uint64    `json:"seq"`
+	Time     time.Time `json:"time"`
+	Type     string    `json:"type" enum:"session,person,turn,automatic,failure"`
+	From     string    `json:"from" doc:"An agent, or the name of a person's token"`
+	Text     string    `json:"text"`
+	Agents   []string  `json:"agents,omitempty" doc:"A session's two"`
+	Run      string    `json:"run_id,omitempty"`
+	Memories []string  `json:"memories,omitempty" doc:"The notes that it may repeat. Once one is deleted, no agent is given it"`
+	Tainted  bool      `json:"has_read_peer,omitempty"`
 }
 
 // Lounge is a hub's one room.
@@ -164,9 +168,8 @@ func (l *Lounge) Say(who auth.Caller, words Words) (Message, error) {
 		return Message{}, refusal.Invalid.Errorf("the message is empty")
 	}
 	var called []string
-	if name, addressed := strings.CutPrefix(strings.Fields(text)[0], "@"); addressed {
-		name, _, _ = strings.Cut(strings.NewReplacer("，", ",", "：", ",", ":", ",").Replace(name), ",")
-		a, err := l.config.Recent().Agent(name)
+	if rest, addressed := strings.CutPrefix(text, "@"); addressed {
+		a, err := addressee(l.config.Recent(), rest)
 		if err != nil {
 			return Message{}, err
 		}
@@ -175,6 +178,24 @@ func (l *Lounge) Say(who auth.Caller, words Words) (Message, error) {
 	return store.Write(l.store, func(tx *store.Tx) (Message, error) {
 		return l.post(tx, Message{Type: Person, From: who.Name, Text: text, Agents: called}), nil
 	})
+}
+
+// addressee finds the agent with whose name a text starts. In Chinese no space need follow that.
+func addressee(files *config.Config, text string) (*config.Agent, error) {
+	word := []rune(fmt.Sprintf("%.*s", wire.MaxName, text))
+	for len(word) > 1 && !wire.ValidName(string(word)) {
+		word = word[:len(word)-1]
+	}
+	a, err := files.Agent(string(word))
+	for end := len(word) - 1; end > 0 && a == nil; end-- {
+		if next := word[end]; next == '.' || next > unicode.MaxLatin1 {
+			a, _ = files.Agent(string(word[:end]))
+		}
+	}
+	if a == nil {
+		return nil, err
+	}
+	return a, nil
 }
 
 // Opening asks for a session.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
+	"github.com/hubbub/hubbub/hub/internal/memory"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
@@ -95,6 +96,7 @@ func (l *Lounge) takeTurn(ctx context.Context) error {
 	err := l.store.View(func(s *store.Snapshot) error {
 		if r = roomOf(s); len(r.Speakers) > 0 {
 			said, _ = store.DecodeNewest[Message](s, Stream, store.Page{Limit: heard})
+			said = slices.DeleteFunc(said, func(m Message) bool { return m.Seq < r.Since || memory.Gone(s, m.Memories) })
 		}
 		_, timed = schedule.Find(s, checkTimer)
 		return nil
@@ -105,7 +107,7 @@ func (l *Lounge) takeTurn(ctx context.Context) error {
 	} else if len(r.Speakers) == 0 {
 		return l.store.Update(func(tx *store.Tx) error { l.save(tx, roomOf(&tx.Snapshot)); return nil })
 	}
-	m := l.speak(ctx, r, slices.DeleteFunc(said, func(m Message) bool { return m.Seq < r.Since }))
+	m := l.speak(ctx, r, said)
 	return l.store.Update(func(tx *store.Tx) error {
 		if ctx.Err() == nil { // Otherwise a person has stopped it, or the hub is stopping.
 			l.post(tx, m)
@@ -119,9 +121,9 @@ func (l *Lounge) speak(ctx context.Context, r room, said []Message) Message {
 	if r.Unasked {
 		m.Type = Automatic
 	}
-	parts := []string{fmt.Sprintf(rules, m.From)}
+	parts, about := []string{fmt.Sprintf(rules, m.From)}, ""
 	for _, earlier := range slices.Backward(said) {
-		switch earlier.Type {
+		switch about, m.Memories = earlier.Text, append(m.Memories, earlier.Memories...); earlier.Type {
 		case Session:
 			parts = append(parts, agent.Quoted("Your person has asked "+strings.Join(earlier.Agents, " and ")+" to talk about", cmp.Or(earlier.Text, noTopic)))
 		case Person:
@@ -131,10 +133,14 @@ func (l *Lounge) speak(ctx context.Context, r room, said []Message) Message {
 		}
 	}
 	parts = append(parts, "Write only your next message, in a few sentences and in the language of the talk.")
-	request := agent.Request{Agent: m.From, Text: strings.Join(parts, "\n\n"), Lounge: true, Tainted: r.Tainted, About: said[0].Text}
+	request := agent.Request{Agent: m.From, Text: strings.Join(parts, "\n\n"), Lounge: true, Tainted: r.Tainted, About: about}
 	reply, err := l.agents.Consult(ctx, request, agent.Origin{What: Origin, Account: l.account()})
 	if m.Run, m.Text, m.Tainted = reply.Run, fmt.Sprintf("%.*s", MaxText, reply.Text), reply.Tainted; err != nil {
 		m.Type, m.Text = Failure, err.Error()
 	}
+	for _, given := range reply.Given {
+		m.Memories = append(m.Memories, given.ID)
+	}
+	m.Memories = slices.Compact(slices.Sorted(slices.Values(m.Memories)))
 	return m
 }

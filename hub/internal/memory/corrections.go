@@ -9,8 +9,8 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
-// A memory is left out only where it is certain that a later one has taken its place.
-// Otherwise both are given, with their dates, and the model decides.
+// A memory is left out only where a note has superseded it, or where its person has called a later one
+// a correction of it. Otherwise both are given, with their dates, and the model decides.
 
 // sameSubject is the least score, for the words of one memory, of another that may correct it.
 const sameSubject = 0.25
@@ -21,8 +21,10 @@ func (f *finding) addCorrections(s *store.Snapshot, m Memory, l lead) (stands bo
 	if fix, visible := get(m.CorrectedBy); visible {
 		if fix = latest(fix, get); !fix.superseded() {
 			f.add(len(f.found), fix, lead{score: l.score})
-			f.strike(m, fix)
-			return !prose.OneSentence(m.Text)
+			if m.Obsolete {
+				f.strike(m, fix)
+			}
+			return !m.Obsolete
 		}
 	}
 	for at, tries := len(f.found), 0; tries < 3; tries++ {
@@ -55,7 +57,7 @@ func (ms *Memories) seekCorrections(ctx context.Context, f *finding) error {
 			return err
 		}
 		err = ms.store.View(func(s *store.Snapshot) error {
-			if next, visible := f.after(s, old.Memory); visible && next.CorrectedBy == "" && prose.Terse(next.Text) && !prose.Asks(old.Text) {
+			if next, visible := f.after(s, old.Memory); visible && next.CorrectedBy == "" && prose.Terse(next.Text) {
 				f.add(f.placeOf(old.ID)+1, next, lead{score: old.Score})
 			}
 			for _, hit := range hits {
@@ -85,6 +87,7 @@ func (m Memory) outdates(old Memory) bool {
 }
 
 // dropRestated gives the place of each memory to a later one that says it again with another value.
+// In a search, and if it is of the highest importance, the older one only moves down.
 func (f *finding) dropRestated() {
 	all := slices.Clone(f.found)
 	for _, fix := range all {
@@ -95,8 +98,13 @@ func (f *finding) dropRestated() {
 			if !fix.outdates(old.Memory) || old.Type == Message && prose.Asks(old.Text) || !prose.Restates(fix.Text, old.Text, f.text) {
 				continue
 			}
-			f.strike(old.Memory, fix.Memory)
-			if from, to := f.placeOf(fix.ID), f.placeOf(old.ID); from >= 0 && to >= 0 {
+			from, to := f.placeOf(fix.ID), f.placeOf(old.ID)
+			switch {
+			case from < 0 || to < 0:
+			case f.deliberate || old.Importance == len(lifetimes):
+				f.found[min(from, to)].Memory, f.found[max(from, to)].Memory = fix.Memory, old.Memory
+			default:
+				f.strike(old.Memory, fix.Memory)
 				fix.Score = f.found[min(from, to)].Score
 				f.found[min(from, to)] = fix
 				f.found = slices.Delete(f.found, max(from, to), max(from, to)+1)

@@ -29,7 +29,7 @@ Reply with one JSON object and nothing else: {"notes": [NOTE, ...]}. The list ma
 "relations": [{"subject": ENTITY, "predicate": TEXT, "object": ENTITY}, ...]
 "sources": the numbers of the messages that it comes from
 "replaces": the ids of the notes that it corrects, or that say the same and merge into it. Replace a published note only if it is now wrong
-"due": only if the person wants to be reminded: when, as YYYY-MM-DD HH:MM`
+"due": only if the person wants to be reminded: when, as YYYY-MM-DD HH:MM. Write "none" to call off the reminder of a note that it replaces`
 
 // ReflectionOrigin is that of a reflection's runs.
 const ReflectionOrigin = "a reflection"
@@ -167,6 +167,10 @@ func (r reading) note(d drawn) (Memory, error) {
 	if d.Draft.Importance = int(math.Round(min(max(d.Importance, 0), 5))); !slices.Contains(Kinds, strings.ToLower(d.Kind)) {
 		d.Kind = ""
 	}
+	calledOff := strings.EqualFold(d.Due, "none")
+	if calledOff {
+		d.Due = ""
+	}
 	sources := r.sourcesOf(d)
 	last := sources[len(sources)-1]
 	n, err := d.note(last.Time.In(r.now.Location()))
@@ -178,7 +182,7 @@ func (r reading) note(d drawn) (Memory, error) {
 		sibling := slices.ContainsFunc(old.Source.Memories, func(id string) bool { return slices.Contains(n.Source.Memories, id) })
 		switch replaced := old.ID != "" && slices.ContainsFunc(d.Replaces, func(id string) bool { return len(id) > 3 && strings.HasPrefix(old.ID, id) }); {
 		case replaced && n.outranks(old):
-			if n.Replaces = append(n.Replaces, old.ID); n.Due.IsZero() && old.Reminder == "" { // A merge must not lose a reminder.
+			if n.Replaces = append(n.Replaces, old.ID); n.Due.IsZero() && old.Reminder == "" && !calledOff { // A merge must not lose a reminder.
 				n.Due = old.Due
 			}
 		case sibling && !old.Due.IsZero(): // The agent has set that one already.

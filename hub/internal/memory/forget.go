@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hubbub/hubbub/hub/internal/approval"
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
@@ -14,14 +15,17 @@ import (
 // Forgotten says how much has left memory.
 type Forgotten struct {
 	Notes    int `json:"notes"`
-	Messages int `json:"messages" doc:"With their answers"`
+	Messages int `json:"messages" doc:"With their answers. Of one that only quoted it, the other sentences stay"`
 	Answers  int `json:"answers" doc:"Those that repeated it, to messages that stay"`
 }
 
 // doomed is a memory that is to go, in whole or in part. One that is not stored yet has only its id and its thread.
 type doomed struct {
 	Memory
+	// With no loss it stays, and only its reminder goes.
 	loss Loss
+	// rest is what memory keeps of a message that has only quoted it.
+	rest string
 }
 
 // Forget deletes a memory, and all by which a model could still learn what it said.
@@ -30,39 +34,46 @@ func (ms *Memories) Forget(ctx context.Context, who auth.Caller, typed string) (
 	if err = cmp.Or(who.May(auth.Admin), err); err != nil {
 		return gone, err
 	}
-	t := &trace{doomed: map[string]doomed{}}
-	if err = ms.store.View(func(s *store.Snapshot) error { t.kin(s, m); return nil }); err != nil {
+	if err := ms.forget(ctx, m, &gone); err != nil {
 		return gone, err
-	}
-	for range 2 { // The second is for a turn that has ended meanwhile. A later one finds its sources gone.
-		if err = ms.traceRepeats(ctx, t); err != nil {
-			return gone, err
-		}
-		all := slices.Collect(maps.Values(t.doomed))
-		// What the person named goes last, so that they can name it again after a crash.
-		all = append(slices.DeleteFunc(all, func(d doomed) bool { return d.ID == m.ID }), doomed{m, LostAll})
-		if err = ms.erase(all, &gone); err != nil {
-			return gone, err
-		}
 	}
 	return gone, ms.audit(who, "forget", m.Type+" "+m.ID+" of "+m.Agent)
 }
 
+func (ms *Memories) forget(ctx context.Context, m Memory, gone *Forgotten) error {
+	t := newTrace()
+	err := ms.store.View(func(s *store.Snapshot) error { t.kin(s, m); return nil })
+	for pass := 0; pass < 2 && err == nil; pass++ { // The second is for a turn that has ended meanwhile. A later one finds its sources gone.
+		if err = ms.traceRepeats(ctx, t); err == nil {
+			// What the person named goes last, so that they can name it again after a crash.
+			all := slices.DeleteFunc(slices.Collect(maps.Values(t.doomed)), func(d doomed) bool { return d.ID == m.ID })
+			err = ms.erase(append(all, doomed{Memory: m, loss: LostAll}), gone)
+		}
+	}
+	return err
+}
+
 // ForgetAll deletes all of an agent's notes and messages.
-func (ms *Memories) ForgetAll(who auth.Caller, agent string) (gone Forgotten, err error) {
+func (ms *Memories) ForgetAll(ctx context.Context, who auth.Caller, agent string) (gone Forgotten, err error) {
 	shelf, err := ms.shelf(who, agent)
 	if err = cmp.Or(who.May(auth.Admin), err); err != nil {
 		return gone, err
 	} else if shelf == Team {
 		return gone, refusal.Invalid.Errorf("each of the team's notes is one agent's; forget them one by one")
 	}
+	published, err := store.Read(ms.store, func(s *store.Snapshot) ([]Memory, error) {
+		return slices.DeleteFunc(slices.Collect(under(s, listPrefix+teamShelf+"/"+Note, "", store.Ascending)), func(n Memory) bool { return shelfOf(n.Agent) != shelf }), nil
+	})
+	for i := 0; i < len(published) && err == nil; i++ { // Other agents may have repeated these.
+		err = ms.forget(ctx, published[i], &gone)
+	}
 	for _, ofType := range []string{Message, Note} {
 		for from := ""; err == nil; {
-			t := &trace{doomed: map[string]doomed{}}
+			t := newTrace()
 			err = ms.store.View(func(s *store.Snapshot) error {
 				for m := range under(s, listPrefix+shelf+"/"+ofType, from, store.Ascending) {
 					t.doom(m, LostAll)
-					t.echoes(s, m.ID, nil) // Other agents have had its published notes, and its answers as a delegate.
+					t.echoes(s, m.ID, nil) // Other agents have had its answers as a delegate.
 					if from = placeOf(m.Seq + 1); len(t.doomed) >= 500 {
 						break
 					}
@@ -86,12 +97,12 @@ func (ms *Memories) audit(who auth.Caller, action, subject string) error {
 func (ms *Memories) erase(all []doomed, gone *Forgotten) error {
 	for len(all) > 0 {
 		err := ms.store.Update(func(tx *store.Tx) error {
-			losses := map[string]Losses{}
+			losses := map[string]map[string]Loss{}
 			for count := 0; len(all) > 0 && count < 50 && tx.Fullness() < 0.5; all, count = all[1:], count+1 {
 				d := all[0]
 				if ms.eraseOne(tx, d, gone); d.Type == Message {
 					if losses[d.Source.Thread] == nil {
-						losses[d.Source.Thread] = Losses{}
+						losses[d.Source.Thread] = map[string]Loss{}
 					}
 					losses[d.Source.Thread][d.ID] = d.loss
 				}
@@ -112,8 +123,15 @@ func (ms *Memories) eraseOne(tx *store.Tx, d doomed, gone *Forgotten) {
 	old, found := load(&tx.Snapshot, d.ID)
 	var next Memory
 	switch {
-	case !found, d.loss == LostAnswer && old.Answer == "":
+	case !found, d.loss == LostAnswer && old.Answer == "", d.rest != "" && d.rest == old.Text:
 		return
+	case d.loss == 0:
+		approval.Withdraw(tx, old.Reminder)
+		return
+	case d.rest != "":
+		next = old
+		next.Text, next.Answer, next.Source.Memories = d.rest, "", nil
+		gone.Messages++
 	case d.loss == LostAnswer:
 		next = old
 		next.Answer, next.Source.Memories = "", nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/memory/prose"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -23,6 +24,9 @@ type Edge struct {
 	Agent  string `json:"agent"`
 	Origin string `json:"origin" enum:"person,agent,tool,peer"`
 }
+
+// EntityKey is the same for the names that count as one entity.
+func EntityKey(name string) string { return prose.Plain(name) }
 
 // Graph is a part of an agent's graph.
 type Graph struct {

@@ -31,6 +31,7 @@ type Memories struct {
 	// reflecting is held by the one reflection that is under way, and due has those that timers have begun.
 	reflecting chan struct{}
 	due        sync.WaitGroup
+	begun      sync.Map // the shelves of those
 }
 
 // Open keeps the index in a folder, has the runner's turns recall, and claims its timers and questions. Close it after the timers have stopped.

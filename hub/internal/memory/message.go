@@ -3,6 +3,7 @@ package memory
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/memory/prose"
@@ -21,30 +22,34 @@ const (
 	LostAll
 )
 
-// Losses is what no model may be given again of a thread, by run.
-type Losses map[string]Loss
+// Losses is what no model may be given again of a thread.
+type Losses struct {
+	Runs map[string]Loss
+	// Last is when the last was lost. The tool calls of any turn until then may have had it.
+	Last time.Time
+	// Count grows with every deletion, so a summary that was written at another is stale.
+	Count int
+}
 
 // LossesOf gives a thread's.
 func LossesOf(s *store.Snapshot, thread string) Losses {
-	losses := Losses{}
+	losses := Losses{Runs: map[string]Loss{}}
 	s.Get(lossesPrefix+thread, &losses)
 	return losses
 }
 
-// Total grows with every loss, so a summary that was written at another is stale.
-func (l Losses) Total() (total int) {
-	for _, loss := range l {
-		total += int(loss)
-	}
-	return total
-}
-
-func lose(tx *store.Tx, thread string, more Losses) {
+func lose(tx *store.Tx, thread string, more map[string]Loss) {
 	losses := LossesOf(&tx.Snapshot, thread)
 	for run, loss := range more {
-		losses[run] = max(losses[run], loss)
+		losses.Runs[run] = max(losses.Runs[run], loss)
 	}
+	losses.Last, losses.Count = time.Now().UTC(), losses.Count+1
 	tx.Put(lossesPrefix+thread, losses)
+}
+
+// Gone reports whether one of some memories has been deleted.
+func Gone(s *store.Snapshot, ids []string) bool {
+	return slices.ContainsFunc(ids, func(id string) bool { return !s.Has(recordPrefix + id) })
 }
 
 // Keep gives the part of a transaction in which an agent remembers a turn of a chat. That is told the turn's number, and the run before it.
@@ -58,11 +63,11 @@ func (ms *Memories) Keep(result agent.Result) func(tx *store.Tx, turn int, befor
 	}
 	return func(tx *store.Tx, turn int, before string) {
 		// A person may have deleted, while the run was under way, a note that it had made or a memory that it repeats.
-		if LossesOf(&tx.Snapshot, result.Thread)[m.ID] == LostAll {
+		if LossesOf(&tx.Snapshot, result.Thread).Runs[m.ID] == LostAll {
 			return
-		} else if slices.ContainsFunc(m.Source.Memories, func(id string) bool { return !tx.Has(recordPrefix + id) }) {
+		} else if Gone(&tx.Snapshot, m.Source.Memories) {
 			m.Answer, m.Source.Memories = "", nil
-			lose(tx, result.Thread, Losses{m.ID: LostAnswer})
+			lose(tx, result.Thread, map[string]Loss{m.ID: LostAnswer})
 		}
 		m.Source.Turn, m.Source.After = turn, before
 		ms.put(tx, Memory{}, m)
@@ -84,9 +89,9 @@ func repeated(result agent.Result) (ids []string) {
 			written = append(written, call.Arguments)
 		}
 	}
-	fresh := prose.WordsOf(strings.Join(written, "\n")).Without(prose.WordsOf(result.Request.Text))
+	fresh := prose.MarksOf(strings.Join(written, "\n")).Without(prose.MarksOf(result.Request.Text))
 	for _, given := range result.Given {
-		if (given.Text == "" || fresh.Shared(prose.WordsOf(given.Text)) > 0) && !slices.Contains(ids, given.ID) {
+		if (given.Text == "" || fresh.Shared(prose.MarksOf(given.Text)) > 0) && !slices.Contains(ids, given.ID) {
 			ids = append(ids, given.ID)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
+	"github.com/hubbub/hubbub/hub/internal/memory/prose"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/protocol/contract"
@@ -147,7 +148,9 @@ func (ms *Memories) write(tx *store.Tx, n Memory) (Memory, error) {
 func (ms *Memories) outdateSources(tx *store.Tx, old Memory, holding []string, by string) {
 	for _, id := range old.Source.Memories {
 		if !slices.Contains(holding, id) {
-			ms.change(tx, id, func(m *Memory) { m.CorrectedBy = by })
+			ms.change(tx, id, func(m *Memory) {
+				m.CorrectedBy, m.Obsolete = by, m.Obsolete || len(m.Text) <= MaxText && prose.Covers(old.Text, m.Text)
+			})
 		}
 	}
 }

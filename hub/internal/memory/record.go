@@ -11,6 +11,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"github.com/hubbub/hubbub/hub/internal/memory/meaning"
+	"github.com/hubbub/hubbub/hub/internal/memory/prose"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -68,6 +69,7 @@ type Memory struct {
 	Faded       bool      `json:"faded,omitempty" doc:"It has gone unused for so long that only a search finds it"`
 	Replaces    []string  `json:"replaces,omitempty"`
 	CorrectedBy string    `json:"corrected_by,omitempty" doc:"The note that has superseded it or, of a message, what was drawn from it"`
+	Obsolete    bool      `json:"obsolete,omitempty" doc:"A message says no more than what has been superseded, and so is out of recall"`
 	Seq         uint64    `json:"seq" doc:"Orders a hub's memories by when they were made"`
 }
 
@@ -112,10 +114,9 @@ func (m Memory) shelves() []string {
 	return []string{shelfOf(m.Agent)}
 }
 
-// Plain is the same for names and texts that count as one: those that differ only in case, spacing and a last full stop.
-func Plain(text string) string { return strings.TrimRight(oneLine(strings.ToLower(text)), ".!。！") }
-
-func digest(text string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(Plain(text)))) }
+func digest(text string) string {
+	return fmt.Sprintf("%.12x", sha256.Sum256([]byte(prose.Plain(text))))
+}
 
 func (m Memory) sameKey() string {
 	return fmt.Sprint(samePrefix, shelfOf(m.Agent), "/", digest(m.Text), "/", m.Due.Unix())

@@ -44,23 +44,30 @@ func (ms *Memories) planReflection(tx *store.Tx, agent string) {
 	}
 }
 
-// reflectWhenDue first moves the timer on, so that a reflection that a restart cuts short is begun again.
+// reflectWhenDue first moves the timer on, so that a reflection that a restart cuts short is begun again,
+// as is that of an agent whose file has a fault.
 func (ms *Memories) reflectWhenDue(_ context.Context, timer schedule.Timer) error {
 	shelf := strings.TrimPrefix(timer.Name, reflectTimer+"/")
-	thinker, unable := ms.thinker(shelf)
-	return ms.store.Update(func(tx *store.Tx) error {
-		if schedule.Take(tx, timer) && unable == nil {
+	t, unable := ms.thinker(shelf)
+	again, err := store.Write(ms.store, func(tx *store.Tx) (bool, error) {
+		again := schedule.Take(tx, timer) && (unable == nil || refusal.CodeOf(unable) == refusal.Invalid)
+		if again {
 			ms.timers.Set(tx, timer.Name, ms.timers.Now().Add(firstRetry))
-			tx.Then(func() {
-				ms.due.Go(func() {
-					if _, err := ms.reflect(ms.ctx, thinker); err != nil && ms.ctx.Err() == nil {
-						ms.log.Warn("a reflection failed, and will be tried again", "agent", thinker.agent, "error", err)
-					}
-				})
-			})
 		}
-		return nil
+		return again, nil
 	})
+	if err != nil || !again || unable != nil {
+		return err
+	} else if _, begun := ms.begun.LoadOrStore(shelf, true); begun {
+		return nil
+	}
+	ms.due.Go(func() {
+		defer ms.begun.Delete(shelf)
+		if _, err := ms.reflect(ms.ctx, t); err != nil && ms.ctx.Err() == nil {
+			ms.log.Warn("a reflection failed, and will be tried again", "agent", t.agent, "error", err)
+		}
+	})
+	return nil
 }
 
 // thinker is an agent, and the model with which it reflects.

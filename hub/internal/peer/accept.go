@@ -3,6 +3,7 @@ package peer
 import (
 	"crypto/tls"
 	"errors"
+	"math"
 
 	"github.com/quic-go/quic-go"
 
@@ -53,6 +54,14 @@ func (n *Network) accept() {
 // serve tells an accepted connection's purpose by its key.
 func (n *Network) serve(conn *quic.Conn) error {
 	serverName := conn.ConnectionState().TLS.ServerName
+	endHandshake(conn)
+	introduced, taken := n.strangers.take(serverName, maxUnintroduced, math.MaxInt)
+	if !taken && serverName == requestName {
+		return closing{wire.CloseRefused, "too many requests are being made; try again"}
+	} else if !taken {
+		return closing{wire.CloseNormal, errBusy.Error()}
+	}
+	defer introduced()
 	if serverName == requestName {
 		return n.takeRequest(conn)
 	}
@@ -65,5 +74,5 @@ func (n *Network) serve(conn *quic.Conn) error {
 	case peer == nil:
 		return n.admit(conn, key)
 	}
-	return n.converse(conn, peer, conn.AcceptStream)
+	return n.converse(conn, peer, conn.AcceptStream, introduced)
 }

@@ -16,6 +16,10 @@ import (
 type channel struct {
 	*quic.Stream
 	reader *bufio.Reader
+	// allowance is nil for a control stream, of which a connection has one. share is what the last frame has of it.
+	allowance *allowance
+	share     int64
+	conn      *quic.Conn
 }
 
 // opener is a connection's OpenStreamSync or its AcceptStream.
@@ -27,6 +31,37 @@ func openChannel(ctx context.Context, open opener) (*channel, error) {
 		return nil, err
 	}
 	return &channel{Stream: stream, reader: bufio.NewReaderSize(stream, 2<<10)}, nil
+}
+
+// openMirror opens one whose large frames come out of a peer's allowance. The caller must release it.
+func openMirror(ctx context.Context, conn *quic.Conn, open opener, a *allowance) (*channel, error) {
+	c, err := openChannel(ctx, open)
+	if err == nil {
+		c.conn, c.allowance = conn, a
+	}
+	return c, err
+}
+
+// release gives back the share of the last frame, which has been dealt with.
+func (c *channel) release() {
+	if c.share > 0 {
+		c.allowance.frames.Release(c.share)
+		c.share = 0
+	}
+}
+
+func (c *channel) read(limit int) (*wire.Frame, error) {
+	c.release()
+	size, err := wire.ReadSize(c.reader, limit)
+	if err == nil && size > smallFrame && c.allowance != nil {
+		if err = c.allowance.frames.Acquire(c.conn.Context(), int64(size)); err == nil {
+			c.share = int64(size)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return wire.ReadSized(c.reader, size)
 }
 
 // send writes frames in one call, so that they share packets.
@@ -42,7 +77,7 @@ func (c *channel) send(frames ...*wire.Frame) error {
 // receive reads the next frame of a kind that this version knows.
 func (c *channel) receive(limit int) (*wire.Frame, error) {
 	for {
-		frame, err := wire.ReadFrame(c.reader, limit)
+		frame, err := c.read(limit)
 		if errors.Is(err, wire.ErrBadFrame) {
 			return nil, violation("%v", err)
 		}

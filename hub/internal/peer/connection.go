@@ -3,6 +3,7 @@ package peer
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -17,13 +18,16 @@ import (
 // converse serves a connection made with a pair key, whoever dialled, until it
 // ends. A dial succeeds even if the other end rejects our certificate, so the
 // peer counts as online only after the first exchange.
-func (n *Network) converse(conn *quic.Conn, r *record, open opener) error {
+func (n *Network) converse(conn *quic.Conn, r *record, open opener, introduced func()) error {
 	defer context.AfterFunc(n.ctx, func() { hangUp(conn, nil) })()
 	announced := n.config.Now()
 	control, generation, err := n.introduce(conn, r, open)
-	if err != nil {
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return closing{wire.CloseNormal, "a hello and a profile did not come in time"}
+	} else if err != nil {
 		return err
 	}
+	introduced()
 	l := n.adopt(r, conn, generation)
 	if l == nil {
 		return nil
@@ -34,7 +38,7 @@ func (n *Network) converse(conn *quic.Conn, r *record, open opener) error {
 	n.loops.Go(func() { hangUp(conn, n.sendProfiles(control, announced)) })
 	n.loops.Go(func() { hangUp(conn, n.takeProfiles(control, r)) })
 	for {
-		offer, err := openChannel(context.Background(), conn.AcceptStream)
+		offer, err := openMirror(context.Background(), conn, conn.AcceptStream, l.allowance)
 		if err != nil {
 			return n.noteRemoval(r, err)
 		}
@@ -74,7 +78,8 @@ func (n *Network) introduce(conn *quic.Conn, r *record, open opener) (*channel, 
 		if now.Invite != "" {
 			tx.Delete(invitePrefix + now.Invite)
 		}
-		now.Invite, now.OwnName, now.Agents = "", hello.Name, agents
+		now.Invite, now.OwnName = "", hello.Name
+		tx.Put(agentsPrefix+r.id(), agents)
 		now.reachedAt(addrOf(conn.RemoteAddr()))
 	})
 }
@@ -111,7 +116,7 @@ func (n *Network) takeProfiles(control *channel, r *record) error {
 		if err != nil {
 			return err
 		}
-		if err := n.amend(r, func(_ *store.Tx, now *record) { now.Agents = agents }); err != nil {
+		if err := n.amend(r, func(tx *store.Tx, _ *record) { tx.Put(agentsPrefix+r.id(), agents) }); err != nil {
 			return err
 		}
 	}

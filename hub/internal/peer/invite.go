@@ -86,7 +86,7 @@ func (n *Network) addresses() (addrs []netip.AddrPort) {
 func (n *Network) admit(conn *quic.Conn, code wire.PSK) error {
 	ctx, cancel := context.WithTimeout(n.ctx, 2*handshakeTimeout)
 	defer cancel()
-	control, joiner, err := n.prove(ctx, conn, conn.AcceptStream, wire.Inviter)
+	control, joiner, err := n.prove(ctx, conn, n.onlyStream(conn), wire.Inviter)
 	if err != nil {
 		return err
 	}

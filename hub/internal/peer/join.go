@@ -59,7 +59,7 @@ func (n *Network) Join(ctx context.Context, who auth.Caller, request Join) (Peer
 		return Peer{}, err
 	}
 	n.relink(inviter.id())
-	_, _ = n.await(ctx, inviter.id()) // The pair stands either way, and the answer says whether it is online.
+	_, _, _ = n.await(ctx, inviter.id()) // The pair stands either way, and the answer says whether it is online.
 	return n.Get(inviter.id())
 }
 

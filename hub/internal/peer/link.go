@@ -21,10 +21,11 @@ const (
 
 // link keeps one pair key connected. Pairing again makes a new link.
 type link struct {
-	key    wire.PSK
-	ctx    context.Context
-	end    context.CancelCauseFunc
-	redial store.Signal
+	key       wire.PSK
+	ctx       context.Context
+	end       context.CancelCauseFunc
+	redial    store.Signal
+	allowance *allowance
 
 	// Under Network.mu.
 	conn       *quic.Conn // nil while offline
@@ -50,7 +51,7 @@ func (n *Network) relink(id string) {
 		old.end(nil)
 	}
 	if wanted {
-		l := &link{key: r.Key, redial: store.NewSignal(), changed: make(chan struct{})}
+		l := &link{key: r.Key, redial: store.NewSignal(), allowance: newAllowance(), changed: make(chan struct{})}
 		l.ctx, l.end = context.WithCancelCause(n.ctx)
 		n.links[id] = l
 		n.loops.Go(func() { n.keepUp(id, l) })
@@ -93,7 +94,7 @@ func (n *Network) dialPeer(id string, l *link) {
 	problem := ""
 	switch {
 	case err == nil:
-		n.loops.Go(func() { hangUp(conn, n.converse(conn, r, conn.OpenStreamSync)) })
+		n.loops.Go(func() { hangUp(conn, n.converse(conn, r, conn.OpenStreamSync, func() {})) })
 	case errors.Is(err, errUnknownKey):
 		problem = "the hub at its address does not know this one; it may have removed it"
 	default:
@@ -167,24 +168,24 @@ func (n *Network) status(id string) (online bool, problem string) {
 }
 
 // await waits until a peer is connected. It fails with ErrRemoved if it never will be.
-func (n *Network) await(ctx context.Context, id string) (*quic.Conn, error) {
+func (n *Network) await(ctx context.Context, id string) (*quic.Conn, *allowance, error) {
 	for {
 		n.mu.Lock()
 		l := n.links[id]
 		if err := n.ctx.Err(); l == nil || err != nil {
 			n.mu.Unlock()
-			return nil, cmp.Or(err, ErrRemoved)
+			return nil, nil, cmp.Or(err, ErrRemoved)
 		}
 		conn, changed := l.conn, l.changed
 		n.mu.Unlock()
 		if conn != nil && conn.Context().Err() == nil {
-			return conn, nil
+			return conn, l.allowance, nil
 		}
 		select {
 		case <-changed:
 		case <-l.ctx.Done():
 		case <-ctx.Done():
-			return nil, ctx.Err()
+			return nil, nil, ctx.Err()
 		}
 	}
 }

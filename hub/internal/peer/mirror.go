@@ -39,6 +39,7 @@ func (n *Network) mirror(c *channel, peerID string) (err error) {
 		}
 		_ = c.Close()
 		c.CancelRead(0)
+		c.release()
 	}()
 	offer, err := expect[*wire.Frame_Offer](c)
 	if err != nil {
@@ -90,6 +91,7 @@ type copying struct {
 	stream  string
 	terms   Terms
 	draft   *store.Draft
+	drafted int  // bytes of it
 	begun   bool // its owner has taken an entry, and so counts the stream
 }
 
@@ -151,7 +153,7 @@ func (m *copying) preview(preview *wire.Preview) (err error) {
 		}
 	}
 	for _, piece := range preview.Pieces {
-		if m.draft != nil && (len(piece.Text) > m.terms.MaxDraft || m.draft.Write(piece.Kind, piece.Text) > m.terms.MaxDraft) {
+		if m.draft != nil && !m.write(piece) {
 			m.endDraft()
 		}
 	}
@@ -161,9 +163,20 @@ func (m *copying) preview(preview *wire.Preview) (err error) {
 	return nil
 }
 
+// write reports whether the draft, and all of the peer's, still fit.
+func (m *copying) write(piece *wire.Piece) bool {
+	if len(piece.Text) > m.terms.MaxDraft {
+		return false
+	}
+	before := m.drafted
+	m.drafted = m.draft.Write(piece.Kind, piece.Text)
+	return m.channel.allowance.drafts.Add(int64(m.drafted-before)) <= maxDrafts && m.drafted <= m.terms.MaxDraft
+}
+
 func (m *copying) endDraft() {
 	if m.draft != nil {
 		m.draft.End()
-		m.draft = nil
+		m.channel.allowance.drafts.Add(-int64(m.drafted))
+		m.draft, m.drafted = nil, 0
 	}
 }

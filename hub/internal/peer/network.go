@@ -65,6 +65,8 @@ type Network struct {
 	stop  context.CancelFunc
 	loops sync.WaitGroup
 
+	handshakes, strangers tally // by host; by key, until they are introduced
+
 	mirrors sync.Map // stream and peer → *channel
 
 	mu    sync.Mutex
@@ -88,7 +90,7 @@ func Open(s *store.Store, live *config.Live, inbox *approval.Inbox, log *slog.Lo
 	// A key that outlives the process lets a restarted hub tell its peers at once that their connections are dead.
 	resetKey := quic.StatelessResetKey(sha256.Sum256(append([]byte("stateless reset"), n.key.Seed()...)))
 	n.socket = socket.(*net.UDPConn)
-	n.transport = &quic.Transport{Conn: socket, StatelessResetKey: &resetKey}
+	n.transport = &quic.Transport{Conn: socket, StatelessResetKey: &resetKey, VerifySourceAddress: n.mustVerify, ConnContext: n.beginHandshake}
 	if n.listener, err = n.transport.Listen(&tls.Config{GetConfigForClient: n.answerHandshake}, quicConfig); err != nil {
 		return nil, errors.Join(err, socket.Close())
 	}

@@ -91,11 +91,21 @@ func (n *Network) Find(who auth.Caller, name string) (Peer, error) {
 
 // Get gives the peer with an id, or ErrRemoved.
 func (n *Network) Get(id string) (Peer, error) {
+	peer, err := n.Identify(id)
+	if err == nil {
+		_, err = n.store.Get(agentsPrefix+id, &peer.Agents)
+	}
+	peer.Agents = append([]Agent{}, peer.Agents...)
+	return peer, err
+}
+
+// Identify is Get without the agents.
+func (n *Network) Identify(id string) (Peer, error) {
 	r, err := n.record(id)
 	if err != nil {
 		return Peer{}, err
 	}
-	peer := Peer{ID: id, Identity: r.Identity, Name: r.Name, OwnName: r.OwnName, Gone: r.Gone, Address: r.Addrs[0].String(), Paired: r.Paired, Agents: append([]Agent{}, r.Agents...)}
+	peer := Peer{ID: id, Identity: r.Identity, Name: r.Name, OwnName: r.OwnName, Gone: r.Gone, Address: r.Addrs[0].String(), Paired: r.Paired}
 	if peer.Online, peer.Problem = n.status(id); r.Gone {
 		peer.Problem = "it has removed this hub; pair again, or remove it"
 	}
@@ -115,6 +125,7 @@ func (n *Network) Remove(who auth.Caller, name string) (Peer, error) {
 		var r record
 		if tx.Get(peerPrefix+peer.ID, &r) {
 			tx.Delete(peerPrefix + peer.ID)
+			tx.Delete(agentsPrefix + peer.ID)
 			tx.Delete(keyPrefix + r.Key.ServerName())
 			tx.Delete(invitePrefix + r.Invite)
 			n.part(tx, peer.ID)

@@ -1,17 +1,18 @@
 package peer
 
 import (
+	"github.com/hubbub/hubbub/protocol/contract/shape"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
 
 // profile lists the public agents, as many as one frame holds.
 func (n *Network) profile() *wire.Frame {
 	profile := new(wire.Profile)
-	room := wire.MaxControlFrame - wire.MaxAgentCard
+	room, fields := wire.MaxControlFrame-wire.MaxAgentCard, shape.MaxFields-1
 	for _, agent := range n.config.Now().Agents {
-		if card := agent.Card(); agent.Public != nil && room > card.SizeVT() {
+		if card := agent.Card(); agent.Public != nil && room > card.SizeVT() && fields >= 3+len(card.Tags) {
 			profile.Agents = append(profile.Agents, card)
-			room -= card.SizeVT() + 3
+			room, fields = room-card.SizeVT()-3, fields-3-len(card.Tags)
 		}
 	}
 	return &wire.Frame{Body: &wire.Frame_Profile{Profile: profile}}

@@ -49,11 +49,11 @@ func (n *Network) Send(ctx context.Context, peerID, stream, name string) error {
 
 func (n *Network) publish(ctx context.Context, peerID, stream, name string, delivered func(seq uint64)) error {
 	for {
-		conn, err := n.await(ctx, peerID)
+		conn, allowance, err := n.await(ctx, peerID)
 		if err != nil {
 			return err
 		}
-		err = n.offer(ctx, conn, stream, name, delivered)
+		err = n.offer(ctx, conn, allowance, stream, name, delivered)
 		if refused, ok := errors.AsType[*RefusedError](err); ok {
 			return refused
 		}
@@ -70,11 +70,12 @@ func (n *Network) publish(ctx context.Context, peerID, stream, name string, deli
 }
 
 // offer is the sending end of one mirror.
-func (n *Network) offer(ctx context.Context, conn *quic.Conn, stream, name string, delivered func(uint64)) error {
-	c, err := openChannel(ctx, conn.OpenStreamSync)
+func (n *Network) offer(ctx context.Context, conn *quic.Conn, a *allowance, stream, name string, delivered func(uint64)) error {
+	c, err := openMirror(ctx, conn, conn.OpenStreamSync, a)
 	if err != nil {
 		return err
 	}
+	defer c.release()
 	defer c.CancelRead(0)
 	defer context.AfterFunc(ctx, func() { c.CancelRead(0); c.CancelWrite(0) })()
 	at, err := n.agree(c, stream, name)
@@ -150,10 +151,7 @@ func (n *Network) feed(c *channel, stream string, seq uint64) error {
 		if err != nil {
 			return err
 		}
-		var frames []*wire.Frame
-		if update.Preview != nil {
-			frames = append(frames, &wire.Frame{Body: &wire.Frame_Preview{Preview: update.Preview}})
-		}
+		frames := framesOf(update.Preview)
 		for _, entry := range update.Entries {
 			frames = append(frames, &wire.Frame{Body: &wire.Frame_Entry{Entry: entry}})
 		}
@@ -161,4 +159,17 @@ func (n *Network) feed(c *channel, stream string, seq uint64) error {
 			return err
 		}
 	}
+}
+
+// framesOf gives a preview in as many frames as its pieces need.
+func framesOf(preview *wire.Preview) (frames []*wire.Frame) {
+	for preview != nil {
+		first := preview
+		if preview = nil; len(first.Pieces) > wire.MaxPieces {
+			preview = &wire.Preview{Tag: first.Tag, Pieces: first.Pieces[wire.MaxPieces:], Ended: first.Ended}
+			first.Pieces, first.Ended = first.Pieces[:wire.MaxPieces], false
+		}
+		frames = append(frames, &wire.Frame{Body: &wire.Frame_Preview{Preview: first}})
+	}
+	return frames
 }

@@ -16,6 +16,7 @@ import (
 
 const (
 	peerPrefix   = "peer/"        // hub id → record
+	agentsPrefix = "peer-agents/" // hub id → its public agents, which can be too many to read for each stream
 	keyPrefix    = "peer-key/"    // a pair key's server name → hub id
 	namePrefix   = "peer-name/"   // local name, in lower case → hub id
 	invitePrefix = "peer-invite/" // a code's server name → invite
@@ -30,7 +31,6 @@ type record struct {
 	Key      wire.PSK
 	Paired   time.Time
 	Addrs    []netip.AddrPort // where it has been reached, latest first
-	Agents   []Agent
 	// Invite is the code that made Key, until Key has carried a connection.
 	Invite string
 	// Gone is set once the peer has said that it removed this hub.
@@ -51,7 +51,7 @@ func pair(tx *store.Tx, r *record, by auth.Caller) error {
 	var before record
 	if tx.Get(peerPrefix+r.id(), &before) {
 		tx.Delete(keyPrefix + before.Key.ServerName())
-		if r.Agents = before.Agents; before.Invite != r.Invite {
+		if before.Invite != r.Invite {
 			tx.Delete(invitePrefix + before.Invite)
 		}
 	}

@@ -91,7 +91,7 @@ func (n *Network) locate(ctx context.Context, request Connect) ([]netip.AddrPort
 func (n *Network) takeRequest(conn *quic.Conn) error {
 	ctx, cancel := context.WithTimeout(n.ctx, handshakeTimeout)
 	defer cancel()
-	control, hello, err := n.greet(ctx, conn.AcceptStream, 0)
+	control, hello, err := n.greet(ctx, n.onlyStream(conn), 0)
 	if err != nil {
 		return err
 	}

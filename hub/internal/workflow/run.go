@@ -27,7 +27,7 @@ func (w *Workflows) startRun(x *execution, t *task, work map[string]any) error {
 		Agent: step.Agent, Text: input, Tainted: x.tainted,
 		Step: &agent.StepOf{
 			ID: x.idOf(t), Origin: kind + " " + x.ID, Workflow: x.Workflow, Named: step.Tools, Schema: step.Shape.Text, Cause: x.cause(),
-			Outward: slices.ContainsFunc(x.plan.Steps, func(s *plan.Step) bool { return s.Kind == plan.Conversation }),
+			Outward: slices.ContainsFunc(x.plan.Steps, func(s *plan.Step) bool { return s.Kind == plan.Conversation || len(s.Publish) > 0 }),
 		},
 	})
 	x.note(t, eventRef, run.ID)

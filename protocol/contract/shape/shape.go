@@ -1,4 +1,4 @@
-// Package shape checks what a plugin sends before it is decoded: an empty item
+// Package shape checks what a plugin or a peer sends before it is decoded: an empty item
 // of a list takes two bytes in a message, and about a hundred once decoded.
 package shape
 

@@ -10,15 +10,19 @@ import (
 // Cues are looked for in about the first two sentences.
 const opening = 300
 
-// The words by which people say that something has changed, that they have just misspoken, and that they only add to it.
+// The words by which people say that something was wrong, that it may have changed, that they have just misspoken, and that they only add to it.
 var (
+	corrections = []string{
+		" actually ", " correction ", " corrected ", " instead ", " no longer ", " changed ", " moved to ", " switched to ", " renamed ", " rescheduled ", " postponed ",
+		" meant ", " scratch that ", " was wrong ", " my mistake ",
+		"更正", "纠正", "其实", "改成", "改为", "改到", "改了", "换成", "搬到", "不再", "错了", "变成", "推迟到", "提前到",
+	}
 	revisions = []string{
-		" actually ", " correction ", " corrected ", " update ", " now ", " instead ", " no longer ", " anymore ", " any more ", " changed ", " change of ", " moved ",
-		" switched ", " renamed ", " rescheduled ", " postponed ", " meant ", " scratch that ", " wrong ", " mistake ", " turns out ", " after all ", " new ",
-		"更正", "纠正", "其实", "现在", "改", "换", "搬", "不再", "错了", "变成", "变了", "调整", "推迟", "提前", "更新", "新的",
+		" update ", " now ", " anymore ", " any more ", " change of ", " moved ", " switched ", " wrong ", " mistake ", " turns out ", " after all ", " new ",
+		"现在", "改", "换", "搬", "变了", "调整", "推迟", "提前", "更新", "新的",
 	}
 	retractions = []string{" sorry ", " oops ", " wait ", " not ", " no ", " make that ", " make it ", " rather ", " typo ", " mean ", "不对", "不是", "抱歉", "等等", "等下", "应该是", "算了", "不好意思"}
-	additions   = []string{" too ", " also ", " as well ", " another ", "也", "还有", "另"}
+	additions   = []string{" too ", " also ", " as well ", " another ", "也", "还", "另"}
 )
 
 func cued(text string, cues ...[]string) bool {
@@ -27,23 +31,23 @@ func cued(text string, cues ...[]string) bool {
 }
 
 // Revises reports whether a text says that something is otherwise than was thought.
-func Revises(text string) bool { return cued(text, revisions) }
+func Revises(text string) bool { return cued(text, corrections, revisions) }
 
 // Retracts reports whether a text may take back what was said just before it, without saying what that was.
 func Retracts(text string) bool {
-	return len(text) <= opening && cued(text, revisions, retractions) && !Asks(text)
+	return len(text) <= opening && cued(text, corrections, revisions, retractions) && !Asks(text)
 }
 
 // Terse reports whether a text is a statement so short that it may mean something only beside what came before.
-func Terse(text string) bool { return len(text) <= 60 && !Asks(text) }
+func Terse(text string) bool { return len(text) <= 120 && !Asks(text) }
 
-// Restates reports whether a correction makes an older text needless for a question. It must say all of that again
-// but for one value, which is neither what the text starts with nor what the question names.
+// Restates reports whether a correction makes an older text needless for a question. It must call itself one, and say all
+// of that text again but for one value, which is neither what the text starts with nor what the question names.
 func Restates(correction, old, question string) bool {
-	if !Revises(correction) || cued(correction, additions) || Asks(correction) {
+	said, words := WordsOf(correction), WordsOf(old)
+	if !cued(correction, corrections) && !setsValue(correction, words) || cued(correction, additions) || Asks(correction) {
 		return false
 	}
-	said, words := WordsOf(correction), WordsOf(old)
 	lost := words.Without(said).Without(framing)
 	if words.Shared(said) < 2 || lost.Shared(WordsOf(question)) > 0 {
 		return false
@@ -57,6 +61,21 @@ func Restates(correction, old, question string) bool {
 		}
 	}
 	return values < 1.5
+}
+
+// setsValue tells "the code is now 12" from "Tom is now allergic to nuts", which may only add to what was known.
+func setsValue(text string, known Words) bool {
+	for _, cue := range []string{" is now ", " are now ", "现在是"} {
+		if _, rest, found := strings.Cut(strings.ToLower(text), cue); found && known.Without(known.Figures()).Shared(WordsOf(rest)) == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// Covers reports whether a text says hardly more than a note that was drawn from it.
+func Covers(note, text string) bool {
+	return len(WordsOf(text).Without(WordsOf(note)).Without(framing)) <= 1
 }
 
 // framing are the Words with which people ask for something to be kept.

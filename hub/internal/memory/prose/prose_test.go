@@ -14,7 +14,7 @@ import (
 // The flag -rapid.seed tries another.
 func init() { _ = flag.Set("rapid.seed", "1") }
 
-func TestOnlyACertainCorrectionDisplacesAFact(t *testing.T) {
+func TestOnlyAPlainCorrectionDisplacesAFact(t *testing.T) {
 	for _, c := range []struct {
 		old, later, question string
 		restates             bool
@@ -23,6 +23,10 @@ func TestOnlyACertainCorrectionDisplacesAFact(t *testing.T) {
 		{"The meeting with Priya is on Monday", "Actually the meeting with Priya was moved to Tuesday", "When do I meet Priya?", true},
 		{"我的狗叫旺财", "更正：我的狗叫来福", "我的狗叫什么？", true},
 		{"Ada likes tea", "Ada likes coffee", "What does Ada like?", false},
+		{"Tom is allergic to peanuts", "Turns out Tom is allergic to shellfish", "What is Tom allergic to?", false},
+		{"Tom is allergic to peanuts", "Tom is now allergic to shellfish", "What is Tom allergic to?", false},
+		{"I have a cat called Milo", "I have a new cat called Luna", "What is my cat called?", false},
+		{"小明对花生过敏", "小明换季对海鲜过敏", "小明对什么过敏？", false},
 		{"Ada speaks French", "Ada now speaks German too", "What does Ada speak?", false},
 		{"My sister lives in Berlin", "Actually my brother lives in Berlin", "Who lives in Berlin?", false},
 		{"Project Falcon's budget is 500", "Correction: project Falcon's deadline is June", "Tell me about project Falcon", false},
@@ -52,4 +56,19 @@ func TestExcerptIsShortWholeTextAndHasTheRareWord(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestOnlyTheSentencesThatQuoteATextAreRedacted(t *testing.T) {
+	for _, c := range [][3]string{
+		{"Hello. My  PASSWORD is hunter2!\nThe cat is Miso.", "hunter2", "Hello. The cat is Miso."},
+		{"好的。我叫王明。合同签了。", "我叫王明。", "好的。合同签了。"},
+		{"One thing. And another. A third.", "one thing. and another", "A third."},
+		{"明天叫王总把合同签了", "我叫王明", "明天叫王总把合同签了"},
+		{"My blood type is AB", "My blood type is A", "My blood type is AB"},
+		{"Wei no longer works at Acme", "Wei works at Acme", "Wei no longer works at Acme"},
+	} {
+		if rest, quotes := Redact(c[0], c[1]); rest != c[2] || quotes != (c[0] != c[2]) {
+			t.Errorf("%q gave %q, %t", c, rest, quotes)
+		}
+	}
 }

@@ -3,9 +3,9 @@
 package prose
 
 import (
+	"slices"
 	"strings"
-
-	"github.com/rivo/uniseg"
+	"unicode/utf8"
 
 	"github.com/hubbub/hubbub/hub/internal/search"
 )
@@ -13,8 +13,13 @@ import (
 // Words is a set of those that say what a text is about.
 type Words map[string]bool
 
-// WordsOf gives a text's.
+// WordsOf gives a text's. Each Chinese character is one.
 func WordsOf(text string) Words { return setOf(search.Words(text)) }
+
+// MarksOf gives those by which a text can be known in another. In Chinese they are pairs of characters, as any two texts share some single ones.
+func MarksOf(text string) Words {
+	return setOf(slices.DeleteFunc(search.Terms(text), func(term string) bool { return len(term) > 2 && utf8.RuneCountInString(term) == 1 }))
+}
 
 func setOf(list []string) Words {
 	words := make(Words, len(list))
@@ -39,35 +44,20 @@ func (w Words) Shared(other Words) (count int) {
 
 // Without gives those that another set lacks.
 func (w Words) Without(other Words) Words {
-	rest := Words{}
+	return w.where(func(word string) bool { return !other[word] })
+}
+
+// Figures gives those that have a digit, and are too long to be there by chance.
+func (w Words) Figures() Words {
+	return w.where(func(word string) bool { return len(word) > 2 && strings.ContainsAny(word, "0123456789") })
+}
+
+func (w Words) where(keep func(string) bool) Words {
+	kept := Words{}
 	for word := range w {
-		if !other[word] {
-			rest[word] = true
+		if keep(word) {
+			kept[word] = true
 		}
 	}
-	return rest
-}
-
-// OneSentence reports whether a text is no more than that.
-func OneSentence(text string) bool {
-	_, rest, _ := uniseg.FirstSentenceInString(strings.TrimSpace(text), -1)
-	return rest == ""
-}
-
-// Nearest gives the sentence of a text that has most of some words.
-func Nearest(text string, words Words) (nearest string) {
-	for most, state := -1, -1; text != ""; {
-		var sentence string
-		sentence, text, state = uniseg.FirstSentenceInString(text, state)
-		if shared := WordsOf(sentence).Shared(words); shared > most {
-			most, nearest = shared, sentence
-		}
-	}
-	return nearest
-}
-
-// Asks reports whether a text is one question, and so states nothing.
-func Asks(text string) bool {
-	text = strings.TrimSpace(text)
-	return (strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？") || strings.HasSuffix(text, "吗")) && OneSentence(text)
+	return kept
 }
