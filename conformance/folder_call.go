@@ -117,7 +117,9 @@ func (r *run) beginCalls(_ context.Context, s step) error {
 		if f.begun = append(f.begun, call); call.lasts {
 			call.Settle(r.ctx, watchTime)
 		} else if o.Hold {
-			call.Settle(r.ctx, f.callTime)
+			if call.Settle(r.ctx, f.callTime); !call.Ended() && call.Denials() == 0 {
+				return fmt.Errorf("%s: it gave no Result and asked for no reply within %v", call.label, f.callTime)
+			}
 		}
 		if waiting = waiting || !call.Ended(); call.Ended() {
 			_, err := call.wait(r.ctx, 0)

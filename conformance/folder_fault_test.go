@@ -41,7 +41,7 @@ var pluginFaults = []struct{ name, runtime, fails, says string }{
 	{"listener", "process", "X1 .* handed", "did not start.*not that way"},
 	{"small", "process", "X2 a frame", "cannot decode"},
 	{"truncated", "process", "X2 calls that", "which no call has"},
-	{"serial", "process", "X2 a call that waits", "describe: it gave no Result"},
+	{"serial", "process", "X2 a call that waits", `"look".*no Result and asked for no reply`},
 	{"reused", "process", "X2 a call that waits", "two of its open host calls have the id 1"},
 	{"deaf", "process", "X3 .* waiting for the host", `"look".*no Result within 500ms`},
 	{"sleepless", "process", "X3 .* a watcher", `"watch".*no Result within 500ms`},
@@ -49,6 +49,7 @@ var pluginFaults = []struct{ name, runtime, fails, says string }{
 }
 
 func TestFolderWithAFaultFailsTheCaseOfItsRule(t *testing.T) {
+	t.Parallel()
 	for _, runtime := range []string{contract.RuntimeWASM, contract.RuntimeProcess} {
 		artifact := buildArtifact(t, "faulty", runtime)
 		t.Run(runtime+"/none", func(t *testing.T) {
@@ -87,6 +88,7 @@ func TestFolderWithABadManifestFailsI5(t *testing.T) {
 		"has an alias":                good + "description: *a",
 		"neither read nor write":      good + "capabilities: {files: all}",
 		"the secret KEY needs":        good + "capabilities: {secrets: {KEY: {query: key}}}",
+		`fault.*want "integer"`:       strings.Replace(good, "type: string", "type: integer", 1),
 		"the setting fault":           strings.Replace(good, "type: string", "type: 5", 1),
 		`plugin.yaml: \[1:`:           "[",
 	} {

@@ -14,6 +14,7 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/token"
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/hubbub/hubbub/protocol/contract"
 )
@@ -72,7 +73,7 @@ func manifestSettings(m contract.Manifest) error {
 			return fmt.Errorf("the setting %s needs a JSON Schema, such as {type: string}", key)
 		}
 		written, err := json.Marshal(m.Settings[key])
-		if err = cmp.Or(err, checkSchema(written)); err != nil {
+		if err = cmp.Or(err, checkSchema(written, &jsonschema.ResolveOptions{ValidateDefaults: true})); err != nil {
 			return fmt.Errorf("the setting %s: %w", key, err)
 		}
 	}

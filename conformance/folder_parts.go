@@ -124,7 +124,7 @@ func checkSchemas(parts []pluginPart) error {
 	}
 	for _, part := range parts {
 		var top map[string]any
-		if err := checkSchema([]byte(part.schema)); err != nil {
+		if err := checkSchema([]byte(part.schema), nil); err != nil {
 			return fmt.Errorf("the schema of %v: %w", part, err)
 		} else if json.Unmarshal([]byte(part.schema), &top) != nil || top["type"] != "object" {
 			return fmt.Errorf("the schema of %v does not have the type object", part)
@@ -133,7 +133,7 @@ func checkSchemas(parts []pluginPart) error {
 	return nil
 }
 
-func checkSchema(written []byte) error {
+func checkSchema(written []byte, options *jsonschema.ResolveOptions) error {
 	if !wire.ValidData(written) {
 		return errors.New("it is not " + wire.DataRule)
 	}
@@ -141,6 +141,6 @@ func checkSchema(written []byte) error {
 	if err := json.Unmarshal(written, &schema); err != nil {
 		return err
 	}
-	_, err := schema.Resolve(nil)
+	_, err := schema.Resolve(options)
 	return err
 }

@@ -29,6 +29,7 @@ func TestFolderOfEachBundledProcessPasses(t *testing.T) {
 }
 
 func TestFolderOfEachBundledModulePasses(t *testing.T) {
+	t.Parallel() // It starts no process, which could inherit a file that another test is about to run.
 	unzipped, err := gzip.NewReader(bytes.NewReader(wasmtools.Module))
 	must(t, err)
 	module, err := io.ReadAll(unzipped)
