@@ -124,7 +124,7 @@ linters:
           files: ["$all", "!**/hub/internal/store/*.go"]
           deny: [{pkg: github.com/dgraph-io/badger, desc: use hub/internal/store}]
         wazero:
-          files: ["$all", "!**/hub/internal/plugin/wasm/*.go"]
+          files: ["$all", "!**/hub/internal/plugin/wasm/*.go", "!**/conformance/rawhost/*.go"]
           deny: [{pkg: github.com/tetratelabs/wazero, desc: use hub/internal/plugin/wasm}]
         go-plugin:
           files: ["$all", "!**/protocol/goplugin/*.go"]

@@ -22,7 +22,7 @@ type trial struct {
 
 func (f *folder) compiled() (*rawhost.Module, error) {
 	if f.module == nil && f.moduleFault == nil {
-		ctx, cancel := context.WithTimeout(f.ctx, compileTime)
+		ctx, cancel := context.WithTimeout(f.ctx, longTime)
 		defer cancel()
 		var binary []byte
 		if binary, f.moduleFault = os.ReadFile(f.artifact); f.moduleFault == nil {

@@ -512,3 +512,12 @@
       # hubbub_call adds 4096 entries to a table until that fails, and then traps.
       artifact: $abi 040401700000 0503010001 $exports 0a1a02 040041000b 1300 0340 d070 418020 fc0f00 417f47 0d00 0b 00 0b
       fails: unreachable
+
+- rule: I5
+  name: the hub refuses a manifest
+  each:
+    of a later contract: {contract: 2}
+    with an unknown key: {colour: blue}
+    with a name that is a path: {name: ../probe}
+  steps:
+    - {install: $each, status: 400}

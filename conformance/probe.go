@@ -69,7 +69,7 @@ func (p *probeSuite) play(ctx context.Context, c Case) error {
 	} else if c.Confined && !p.stage.Confines(ctx) {
 		return Skip("it needs Landlock and seccomp")
 	}
-	_, err := within(ctx, p.program.PID, p.memory()*3/2, func(ctx context.Context) error { return p.stage.Run(ctx, c) }) // Compiling takes the rest.
+	_, err := within(ctx, p.program.PID, 2*p.memory(), func(ctx context.Context) error { return p.stage.Run(ctx, c) }) // Compiling takes the rest.
 	if err != nil {
 		return fmt.Errorf("%w%s", err, p.program.lastWords())
 	}

@@ -8,24 +8,15 @@ import (
 	"testing"
 )
 
-// elsewhere lists the rules that the tests of these packages cover, since no peer can.
-var elsewhere = map[string]string{
-	"D1 D2 D3": "hub/internal/peer/discovery and hub/cmd/hubbub",
-	"X1 X2 X3": "hub/internal/plugin/process, and every plugin case relies on them",
-}
-
 func TestNoRuleLacksACaseAndNoCaseARule(t *testing.T) {
 	spec, err := os.ReadFile("../protocol/SPEC.md")
 	must(t, err)
-	cases, err := Cases()
+	cases, err := loadCases("cases/*.yaml")
 	must(t, err)
-	plugins, err := PluginCases()
-	must(t, err)
-	cases = append(cases, plugins...)
-	for rules, packages := range elsewhere {
-		for rule := range strings.FieldsSeq(rules) {
-			cases = append(cases, Case{Rule: rule, Name: packages})
-		}
+	for _, file := range []string{"plugins.yaml", "folder.yaml"} {
+		more, err := loadCases(file)
+		must(t, err)
+		cases = append(cases, more...)
 	}
 	covered := map[string]bool{}
 	for _, found := range regexp.MustCompile(`\*\*([A-Z]+\d+)\.\*\*`).FindAllSubmatch(spec, -1) {

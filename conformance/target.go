@@ -22,11 +22,11 @@ type Target struct {
 	Capped bool
 	// Slow lets the cases run that wait for minutes.
 	Slow bool
-	// Memory is the most bytes that the hub may hold, by default 512 MiB.
+	// Memory is the most bytes that the hub may hold, by default 400 MiB.
 	Memory int
 }
 
-func (t Target) memory() int { return cmp.Or(t.Memory, 512<<20) }
+func (t Target) memory() int { return cmp.Or(t.Memory, 400<<20) }
 
 // lacks says why a case cannot be played against the target, if it cannot.
 func (t Target) lacks(c Case) Skip {

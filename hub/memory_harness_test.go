@@ -76,7 +76,7 @@ func newMind(t *testing.T) *mind {
 		case c.Has("material to summarize"):
 			c.Say(last)
 		case verb == "say":
-			c.Say(strings.Map(rot13, rest))
+			c.Say(strings.Map(rotate, rest))
 		case verb == "use":
 			name, arguments, _ := strings.Cut(rest, " ")
 			c.Use(name, arguments)
@@ -92,15 +92,19 @@ func newMind(t *testing.T) *mind {
 	return m
 }
 
-func rot13(r rune) rune {
+func rotate(r rune) rune {
 	if r >= 'a' && r <= 'z' {
 		return 'a' + (r-'a'+13)%26
+	} else if r >= '0' && r <= '9' {
+		return '0' + (r-'0'+5)%10
 	}
 	return r
 }
 
 // answering gives a message to which the model answers with a text, whose words in lower case the message does not have.
-func answering(message, answer string) string { return message + "\nsay " + strings.Map(rot13, answer) }
+func answering(message, answer string) string {
+	return message + "\nsay " + strings.Map(rotate, answer)
+}
 
 func (m *mind) reflects(reply script) { m.reflection.Store(&reply) }
 

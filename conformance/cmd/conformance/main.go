@@ -102,7 +102,7 @@ func (c *checker) hub() *cobra.Command {
 	flags.BoolVar(&target.Capped, "capped", false, "the running hub lets a peer have 2 conversations and 64 KiB; run the cases that need that")
 	flags.BoolVar(&target.Slow, "slow", false, "also run the cases that wait for minutes")
 	flags.IntVar(&target.PID, "pid", 0, "the running hub's process `id`, so that its memory is checked")
-	flags.IntVar(&target.Memory, "memory", 512, "the most `MiB` that the hub may hold")
+	flags.IntVar(&target.Memory, "memory", 400, "the most `MiB` that the hub may hold")
 	return cmd
 }
 

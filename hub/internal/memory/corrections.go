@@ -21,10 +21,10 @@ func (f *finding) addCorrections(s *store.Snapshot, m Memory, l lead) (stands bo
 	if fix, visible := get(m.CorrectedBy); visible {
 		if fix = latest(fix, get); !fix.superseded() {
 			f.add(len(f.found), fix, lead{score: l.score})
-			if m.Obsolete {
+			if stands = prose.Stands(clip(m.Text, MaxText), m.Struck, f.text); !stands {
 				f.strike(m, fix)
 			}
-			return !m.Obsolete
+			return stands
 		}
 	}
 	for at, tries := len(f.found), 0; tries < 3; tries++ {

@@ -149,7 +149,7 @@ func (ms *Memories) outdateSources(tx *store.Tx, old Memory, holding []string, b
 	for _, id := range old.Source.Memories {
 		if !slices.Contains(holding, id) {
 			ms.change(tx, id, func(m *Memory) {
-				m.CorrectedBy, m.Obsolete = by, m.Obsolete || len(m.Text) <= MaxText && prose.Covers(old.Text, m.Text)
+				m.CorrectedBy, m.Struck = by, prose.Strike(m.Struck, clip(m.Text, MaxText), old.Text)
 			})
 		}
 	}

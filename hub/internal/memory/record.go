@@ -69,7 +69,7 @@ type Memory struct {
 	Faded       bool      `json:"faded,omitempty" doc:"It has gone unused for so long that only a search finds it"`
 	Replaces    []string  `json:"replaces,omitempty"`
 	CorrectedBy string    `json:"corrected_by,omitempty" doc:"The note that has superseded it or, of a message, what was drawn from it"`
-	Obsolete    bool      `json:"obsolete,omitempty" doc:"A message says no more than what has been superseded, and so is out of recall"`
+	Struck      []string  `json:"struck,omitempty" doc:"The stems of a message's words that were in such a note. It is recalled only for its others"`
 	Seq         uint64    `json:"seq" doc:"Orders a hub's memories by when they were made"`
 }
 

@@ -92,7 +92,7 @@ func (n *node) join(request Join) error {
 func paired(t *testing.T) (ada, bob *node) {
 	ada, bob = newNode(t, "ada"), newNode(t, "bob")
 	must(t, bob.join(ada.invite("")))
-	_, err := ada.await(t.Context(), bob.ID())
+	_, _, err := ada.await(t.Context(), bob.ID())
 	must(t, err)
 	return ada, bob
 }
@@ -288,7 +288,7 @@ func TestBrokenChainIsRefused(t *testing.T) {
 	first := new(wire.Cursor).Next([]byte("one"))
 	for i, entry := range []*wire.Entry{{Seq: 1, Hash: first.Hash, Body: []byte("changed")}, {Seq: 2, Hash: first.Hash, Body: first.Body}} {
 		offer := func() error {
-			conn, _ := ada.await(t.Context(), bob.ID())
+			conn, _, _ := ada.await(t.Context(), bob.ID())
 			c, err := openChannel(t.Context(), conn.OpenStreamSync)
 			if err == nil {
 				_, err = ada.agree(c, "notes", fmt.Sprint("notes/", i))

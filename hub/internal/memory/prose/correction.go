@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -73,9 +74,16 @@ func setsValue(text string, known Words) bool {
 	return false
 }
 
-// Covers reports whether a text says hardly more than a note that was drawn from it.
-func Covers(note, text string) bool {
-	return len(WordsOf(text).Without(WordsOf(note)).Without(framing)) <= 1
+// Strike adds to a text's struck words those that it shares with a note that no longer holds.
+func Strike(struck []string, text, note string) []string {
+	words := WordsOf(text)
+	return slices.Sorted(maps.Keys(words.Without(words.Without(setOf(struck)).Without(WordsOf(note)))))
+}
+
+// Stands reports whether a text may answer a question by its words that are not struck.
+func Stands(text string, struck []string, question string) bool {
+	rest, asked := WordsOf(text).Without(setOf(struck)).Without(framing), WordsOf(question)
+	return len(rest) > 1 && (asked.Shared(setOf(struck)) == 0 || asked.Shared(rest) > asked.Shared(setOf(struck))/2)
 }
 
 // framing are the Words with which people ask for something to be kept.
