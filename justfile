@@ -27,13 +27,12 @@ lint:
     GOOS=darwin GOARCH=arm64 go build -gcflags='all=-N -l -dwarf=false' ./...
     GOOS=windows GOARCH=amd64 go build -gcflags='all=-N -l -dwarf=false' ./...
 
-# Lint and test the Rust SDK. With UPDATE=1, rebuild its messages from plugin.proto.
-[working-directory: 'sdk/rust']
+# Lint and test the Rust SDK and the Rust peer. With UPDATE=1, rebuild the SDK's messages from plugin.proto.
 rust:
-    cargo test --locked
-    cargo fmt --check
-    cargo clippy --locked --all-targets -- -D warnings
-    cargo clippy --locked --target wasm32-unknown-unknown -- -D warnings
+    for crate in sdk/rust conformance/rustpeer; do \
+        (cd $crate && cargo test --locked && cargo fmt --check && cargo clippy --locked --all-targets -- -D warnings) || exit; \
+    done
+    cd sdk/rust && cargo clippy --locked --target wasm32-unknown-unknown -- -D warnings
 
 # Rebuild the committed protobuf code, the console's templates and the bundled WASM module.
 generate:

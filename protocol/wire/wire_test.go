@@ -91,6 +91,9 @@ func FuzzParseCode(f *testing.F) {
 func FuzzReadFrame(f *testing.F) {
 	f.Add(wire.AppendFrame(nil, &wire.Frame{Body: &wire.Frame_Entry{Entry: new(wire.Cursor).Next(bytes.Repeat([]byte("x"), 5000))}}))
 	f.Add(wire.AppendFrame(nil, &wire.Frame{Body: &wire.Frame_Preview{Preview: &wire.Preview{Pieces: []*wire.Piece{{Text: "a"}}}}}))
+	version, _ := (&wire.ShareEvent{Action: &wire.ShareEvent_Version{Version: &wire.SharedVersion{Document: "api", Number: 1}}}).MarshalVT()
+	f.Add(wire.AppendFrame(nil, &wire.Frame{Body: &wire.Frame_Entry{Entry: new(wire.Cursor).Next(version)}}))
+	f.Add(wire.AppendFrame(nil, &wire.Frame{Body: &wire.Frame_Profile{Profile: &wire.Profile{Agents: []*wire.Agent{{Name: "a", Tags: []string{"t"}}}}}}))
 	read := func(b []byte) (*wire.Frame, error) {
 		return wire.ReadFrame(bufio.NewReader(bytes.NewReader(b)), wire.MaxFrame)
 	}
@@ -99,6 +102,8 @@ func FuzzReadFrame(f *testing.F) {
 		if err != nil {
 			return
 		}
+		_, _ = wire.DecodeEvent(frame.GetEntry().GetBody())
+		_ = new(wire.ShareEvent).UnmarshalVT(frame.GetEntry().GetBody())
 		once := wire.AppendFrame(nil, frame)
 		if again, err := read(once); err != nil || !bytes.Equal(once, wire.AppendFrame(nil, again)) {
 			t.Fatalf("a frame changed when it was written and read again: %v", err)

@@ -1,6 +1,8 @@
 package conversation
 
 import (
+	"bufio"
+	"bytes"
 	"crypto/ed25519"
 	"errors"
 	"log/slog"
@@ -144,20 +146,43 @@ func TestNeitherHubCanSpeakInTheOthersName(t *testing.T) {
 	}
 }
 
-func FuzzNoEventBreaksTheState(f *testing.F) {
-	for _, e := range []*wire.Event{say(&wire.Message{Text: "hi", Data: []byte("{}")}), hold(), outcome()} {
-		body, _ := e.MarshalVT()
-		f.Add(body)
-	}
-	f.Fuzz(func(t *testing.T, body []byte) {
-		s, _, _ := start().apply(invite(1), nil)
-		s, _, _ = s.apply(as(responder, accept()), nil)
-		e := new(wire.Event)
-		if e.UnmarshalVT(body) != nil {
-			return
+// The input is a log: frames, each with an entry's body.
+func FuzzNoEntryBreaksTheState(f *testing.F) {
+	asking := invite(1)
+	asking.GetInvite().Approval, asking.GetInvite().Attachments = true, []*wire.Attachment{{Name: "a", Size: 1, Sha256: make([]byte, 32)}}
+	var log []byte
+	s := start()
+	for _, event := range []func() *wire.Event{
+		func() *wire.Event { return asking }, func() *wire.Event { return as(responder, accept()) }, hold,
+		func() *wire.Event {
+			return say(&wire.Message{Text: "hi", Data: []byte("{}"), Tools: []*wire.ToolUse{{Name: "t"}}})
+		},
+		func() *wire.Event { return as(responder, say(&wire.Message{Turn: 1})) }, outcome,
+		func() *wire.Event {
+			return review(&wire.Review{Digest: s.Outcome, Verdict: &wire.Review_Edit{Edit: "e"}})
+		},
+		func() *wire.Event { return signed(initiator, s.Outcome) },
+	} {
+		body, _ := event().MarshalVT()
+		if _, err := s.advance(body); err != nil {
+			f.Fatal(err)
 		}
-		if next, _, err := s.apply(e, body); err != nil && !reflect.DeepEqual(next, s) || err == nil && (next.Seq != 3 || next.Phase == Completed) {
-			t.Fatalf("%+v became %+v, %v", s, next, err)
+		log = wire.AppendFrame(log, &wire.Frame{Body: &wire.Frame_Entry{Entry: &wire.Entry{Body: body}}})
+		f.Add(log)
+	}
+	f.Fuzz(func(t *testing.T, log []byte) {
+		for s, frames := start(), bufio.NewReader(bytes.NewReader(log)); ; {
+			frame, err := wire.ReadFrame(frames, wire.MaxFrame)
+			if err != nil {
+				return
+			}
+			before := s
+			_, err = s.advance(frame.GetEntry().GetBody())
+			switch {
+			case err != nil && !reflect.DeepEqual(s, before), err == nil && s.Seq != before.Seq+1, Final(before.Phase) && s.Phase != before.Phase,
+				s.Rounds > wire.MaxRounds, s.Turn > 2*s.Rounds, s.Phase == Approved && s.Signed != s.Asked:
+				t.Fatalf("%+v became %+v, %v", before, s, err)
+			}
 		}
 	})
 }
