@@ -61,5 +61,5 @@ fuzz time="10s":
     #!/usr/bin/env bash
     set -euo pipefail
     git grep '^func Fuzz' -- '*_test.go' | sed -E 's|(.*)/[^/]*:func (\w+).*|\1 \2|' | while read -r dir target; do
-        go test "./$dir" -run '^$' -fuzz "^$target\$" -fuzztime {{ time }}
+        go test "./$dir" -run '^$' -fuzz "^$target\$" -fuzztime {{ time }} -fuzzminimizetime 50x # By default, minimizing one large input takes a minute.
     done

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/quic-go/quic-go"
 
@@ -45,13 +46,17 @@ func (r *run) as(_ context.Context, s step) error {
 }
 
 func (r *run) join(ctx context.Context, s step) error {
-	err := r.peer.Join(ctx, s.text())
+	err := whileBusy(ctx, func() error { return r.peer.Join(ctx, s.text()) })
 	r.values["hub"], r.values["key"] = string(r.peer.Hub), string(r.peer.PairKey)
 	return err
 }
 
 func (r *run) connect(ctx context.Context, s step) error {
-	conn, err := r.peer.Connect(ctx)
+	var conn *rawpeer.Conn
+	err := whileBusy(ctx, func() (err error) {
+		conn, err = r.peer.Connect(ctx)
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -59,6 +64,18 @@ func (r *run) connect(ctx context.Context, s step) error {
 		conn.Mirror()
 	}
 	return nil
+}
+
+// whileBusy dials again for as long as the hub turns that away as R2 lets it.
+func whileBusy(ctx context.Context, dial func() error) error {
+	for {
+		err := dial()
+		refused, _ := errors.AsType[*quic.TransportError](err)
+		if ctx.Err() != nil || closeCode(err) != wire.CloseNormal && (refused == nil || refused.ErrorCode != quic.ConnectionRefused) {
+			return err
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
 }
 
 // request asks to pair a number of times. The hub may take each request, or turn it away.

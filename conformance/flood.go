@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,9 +29,10 @@ func (r *run) flood(_ context.Context, s step) error {
 	if err != nil {
 		return err
 	}
-	var sent atomic.Int64
+	var sent, dialled atomic.Int64
 	var writers sync.WaitGroup
 	drown := func(conn *rawpeer.Conn) {
+		dialled.Add(1)
 		for _, written := range parts {
 			writers.Go(func() {
 				stream, err := conn.Open(r.ctx) // A hub may close the connection, or stop the stream, as it sees fit.
@@ -53,6 +55,7 @@ func (r *run) flood(_ context.Context, s step) error {
 	}
 	done := make(chan struct{})
 	r.background.Go(func() { writers.Wait(); close(done) })
+	served := r.meanwhile()
 	for before := int64(-1); sent.Load() != before && r.ctx.Err() == nil; {
 		before = sent.Load()
 		select {
@@ -60,10 +63,17 @@ func (r *run) flood(_ context.Context, s step) error {
 		case <-time.After(lull):
 		}
 	}
-	if sent.Load() == 0 && s.Dials == 0 {
-		return errors.New("the hub took no byte of it")
+	if dialled.Load() == 0 || sent.Load() == 0 && s.Dials == 0 {
+		return errors.Join(errors.New("none of it reached the hub"), <-served)
 	}
-	return r.ctx.Err()
+	return errors.Join(<-served, r.ctx.Err())
+}
+
+// meanwhile does what follows the case once more, soon after a flood has begun.
+func (r *run) meanwhile() <-chan error {
+	result := make(chan error, 1)
+	time.AfterFunc(lull/7, func() { result <- r.after(r.ctx) })
+	return result
 }
 
 func (r *run) dialMany(s step, running *sync.WaitGroup, use func(*rawpeer.Conn)) error {
@@ -82,8 +92,11 @@ func (r *run) dialMany(s step, running *sync.WaitGroup, use func(*rawpeer.Conn))
 func (r *run) floodParts(s step) (parts [][][]byte, err error) {
 	defer func(id any) { r.values["id"] = id }(r.values["id"])
 	shared := map[int][]byte{}
+	s.frames = slices.Concat(s.frames, slices.Repeat(s.frames[len(s.frames)-1:], max(s.Repeat-1, 0)))
 	for range number(s.Value) {
-		r.values["id"] = randomID()
+		if !s.Keep {
+			r.values["id"] = randomID()
+		}
 		var written [][]byte
 		for i, head := 0, new(wire.Cursor); i < len(s.frames); i++ {
 			part, known := shared[i]
@@ -119,13 +132,17 @@ func (r *run) floodPart(written any, head *wire.Cursor) ([]byte, error) {
 }
 
 // deaf is a socket that hears nothing, as one with a forged address would not.
-type deaf struct{ net.PacketConn }
+type deaf struct {
+	net.PacketConn
+	answered *atomic.Bool
+}
 
 func (d deaf) ReadFrom(b []byte) (int, net.Addr, error) {
 	for {
 		if _, _, err := d.PacketConn.ReadFrom(b); err != nil {
 			return 0, nil, err
 		}
+		d.answered.Store(true)
 	}
 }
 
@@ -133,7 +150,7 @@ func (deaf) SetReadBuffer(int) error  { return nil }
 func (deaf) SetWriteBuffer(int) error { return nil }
 
 // handshakes begins many, from several ports. With deaf, it finishes none.
-func (r *run) handshakes(_ context.Context, s step) error {
+func (r *run) handshakes(_ context.Context, s step) (err error) {
 	const ports, atOnce = 16, 4
 	config, err := r.configure(step{Value: s.Terms})
 	hub, addressErr := net.ResolveUDPAddr("udp", r.hub.QUIC)
@@ -142,8 +159,13 @@ func (r *run) handshakes(_ context.Context, s step) error {
 	}
 	var dialers sync.WaitGroup
 	var closers []io.Closer
+	var answered atomic.Bool
+	served := r.meanwhile()
 	defer func() {
-		dialers.Wait()
+		if dialers.Wait(); !answered.Load() {
+			err = cmp.Or(err, errors.New("none of it reached the hub"))
+		}
+		err = errors.Join(err, <-served)
 		for _, closer := range closers {
 			_ = closer.Close()
 		}
@@ -155,13 +177,15 @@ func (r *run) handshakes(_ context.Context, s step) error {
 		}
 		transport, wait := &quic.Transport{Conn: socket}, lull
 		if closers = append(closers, transport, socket); s.Deaf {
-			transport.Conn, wait = deaf{socket}, 20*time.Millisecond
+			transport.Conn, wait = deaf{socket, &answered}, 20*time.Millisecond
 		}
 		for range atOnce {
 			dialers.Go(func() {
 				for i := 0; i < number(s.Value)/ports/atOnce && r.ctx.Err() == nil; i++ {
 					brief, cancel := context.WithTimeout(r.ctx, wait)
-					_, _ = transport.Dial(brief, hub, config.Clone(), nil) // Whatever comes of it is left as it is.
+					if _, _ = transport.Dial(brief, hub, config.Clone(), nil); brief.Err() == nil { // Whatever comes of it is left as it is.
+						answered.Store(true)
+					}
 					cancel()
 				}
 			})

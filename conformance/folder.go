@@ -24,7 +24,7 @@ type folder struct {
 	callTime      time.Duration
 	cache         string // a folder for machine code, or none
 
-	// These are found once, so that a plugin that cannot start fails each case at once.
+	// These are found once, so that a plugin that cannot start fails one case, and the rest are skipped.
 	module           *rawhost.Module
 	moduleFault      error
 	description      *contract.Description
@@ -90,6 +90,9 @@ func (f *folder) play(ctx context.Context, c Case) (err error) {
 		return f.manifestFault
 	} else if c.Only != "" && c.Only != f.manifest.Runtime {
 		return Skip("its runtime is not " + c.Only)
+	}
+	if f.moduleFault != nil || f.descriptionFault != nil {
+		return Skip("an earlier case has found that the plugin does not start")
 	}
 	// Instances outlast the steps, so that the end of those is not taken for a crash.
 	f.trial = trial{ctx: ctx}

@@ -42,6 +42,10 @@ func (r *run) open(ctx context.Context, s step) (err error) {
 func (r *run) offer(ctx context.Context, s step) error {
 	stream, err := r.conn.Publish(ctx, r.streamName(s.text()))
 	if err != nil || s.Refused {
+		if stream != nil {
+			stream.CancelRead(0)
+			_ = stream.Close()
+		}
 		return s.judge(err)
 	}
 	r.conn.streams[stream.Name], r.conn.last = stream, stream

@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"time"
 )
@@ -14,6 +17,17 @@ func held(pid int) (kibibytes int) {
 	_, rest, _ := strings.Cut(string(status), "RssAnon:")
 	_, _ = fmt.Sscan(rest, &kibibytes)
 	return kibibytes << 10
+}
+
+// measurable refuses a process that cannot be a hub, whose bound would hold whatever happened.
+func measurable(pid int) error {
+	if runtime.GOOS != "linux" || pid == 0 {
+		return nil
+	}
+	if program, _ := os.Readlink(fmt.Sprintf("/proc/%d/exe", pid)); held(pid) == 0 || slices.Contains([]string{"sh", "dash", "bash", "zsh"}, filepath.Base(program)) {
+		return fmt.Errorf("process %d is not the hub, so its memory cannot be checked; a script must end in `exec`", pid)
+	}
+	return nil
 }
 
 // within does some work, and ends it as soon as a process holds more than it may. It gives the most that it saw.

@@ -22,6 +22,7 @@ hellos:
 
 online:
   - {api: GET /peers, want: {some: {name: $name, online: true}}, optional: true}
+  - given: still connected
 
 # The hub's offers wait for the case to take them.
 a bare connection:

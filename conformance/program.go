@@ -75,6 +75,7 @@ func (p *program) start(ctx context.Context) error {
 	defer log.Close()
 	command := exec.Command(p.path, "serve", "--json", "--home", p.home())
 	command.Stderr, command.Env = log, append(os.Environ(), "HUB_SECRET=visible") // No plugin may see that.
+	ownGroup(command)
 	output, err := command.StdoutPipe()
 	if err = cmp.Or(err, os.WriteFile(filepath.Join(p.home(), "hubbub.yaml"), []byte(text), 0o600)); err != nil {
 		return err
@@ -90,7 +91,7 @@ func (p *program) start(ctx context.Context) error {
 	}
 	token, err := os.ReadFile(filepath.Join(p.home(), "admin-token"))
 	p.Token, p.PID = strings.TrimSpace(string(token)), command.Process.Pid
-	return err
+	return cmp.Or(err, measurable(p.PID))
 }
 
 // stop fails if the hub was asked to end, and had to be killed.
@@ -100,12 +101,13 @@ func (p *program) stop(gently bool) (err error) {
 	}
 	process := p.command.Process
 	if !gently || process.Signal(syscall.SIGTERM) != nil {
-		_ = process.Kill()
+		killGroup(process)
 	}
-	late := time.AfterFunc(2*patience, func() { _ = process.Kill() })
+	late := time.AfterFunc(2*patience, func() { killGroup(process) })
 	if _ = p.command.Wait(); !late.Stop() {
 		err = errors.New("the hub did not stop when it was asked to")
 	}
+	killGroup(process)
 	p.command = nil
 	return err
 }
@@ -126,5 +128,6 @@ func (p *program) lastWords() string {
 
 // restart stops the hub, "gently" or by a "kill", and starts it again.
 func (r *run) restart(_ context.Context, s step) error {
+	r.restarted()
 	return errors.Join(r.program.stop(s.text() == "gently"), r.program.start(r.ctx))
 }

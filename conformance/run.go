@@ -85,6 +85,7 @@ type run struct {
 	stage      *Stage                      // nil unless it is a plugin case
 	program    *program                    // nil unless the runner has started the hub
 	after      func(context.Context) error // unless nil, follows the last step
+	restarted  func()
 	link       *link
 	folder     *folder         // nil unless a plugin is under test
 	ctx        context.Context // for what outlasts a step

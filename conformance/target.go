@@ -20,6 +20,8 @@ type Target struct {
 	Program string
 	// Capped says that the running hub lets a peer have 2 conversations and 64 KiB. It gets only the cases that need that.
 	Capped bool
+	// Uncapped says that the Program has no such caps, which the rules allow.
+	Uncapped bool
 	// Slow lets the cases run that wait for minutes.
 	Slow bool
 	// Memory is the most bytes that the hub may hold, by default 400 MiB.
@@ -33,6 +35,8 @@ func (t Target) lacks(c Case) Skip {
 	switch {
 	case c.Slow && !t.Slow:
 		return "it waits for minutes; add --slow"
+	case c.Capped && t.Uncapped:
+		return "the hub has no caps"
 	case t.Program != "":
 		return ""
 	case c.uses("restart"):
@@ -54,7 +58,7 @@ func needsAPI(step map[string]any) bool {
 // Wire gives the cases in which the runner is a peer of the hub.
 func (t Target) Wire(ctx context.Context) (Suite, error) {
 	cases, err := Cases()
-	if err != nil {
+	if err = cmp.Or(err, measurable(t.PID)); err != nil {
 		return Suite{}, err
 	}
 	w := &wireSuite{Target: t, sites: map[bool]*venue{}}
@@ -141,7 +145,7 @@ func (v *venue) serve(ctx context.Context) error {
 	}
 	if err != nil {
 		v.conn = nil
-		return fmt.Errorf("after this, another peer was not served (R1): %w", err)
+		return fmt.Errorf("another peer was not served (R1): %w", err)
 	}
 	return nil
 }
@@ -171,9 +175,7 @@ func (w *wireSuite) play(ctx context.Context, c Case) (err error) {
 	}
 	r := newRun()
 	r.hub, r.program = v.hub, v.program
-	if r.after = v.serve; c.uses("restart") {
-		v.conn = nil
-	}
+	r.after, r.restarted = v.serve, func() { v.conn = nil }
 	peak, err := within(ctx, v.hub.PID, w.memory(), func(ctx context.Context) error { return r.playAsPeer(ctx, c) })
 	if c.floods() && c.note != nil {
 		*c.note = map[bool]string{true: fmt.Sprintf("the hub held %d MiB", peak>>20), false: "its memory was not measured"}[peak > 0]

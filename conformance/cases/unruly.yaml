@@ -1,5 +1,5 @@
-# After every case of every file, a bystander must be served, and the hub's memory
-# must have kept to its bound. A hub that kept all that it is sent here would not.
+# During each flood, and after every case of every file, a bystander must be served,
+# and the hub's memory must have kept to its bound.
 
 - rule: R1
   name: frames that never end
@@ -44,6 +44,56 @@
     - given: a bare connection
     - {api: POST /conversations, body: {peer: $name, topic: Parts, goal: $fill(16000)}, repeat: 200}
     - flood: [1, [$bytes(00)]]
+    - given: a newcomer is served
+
+- rule: R1
+  name: drafts of empty pieces
+  steps:
+    - given: a connection
+    - flood:
+        - 60
+        - - offer: {stream: conversation/$id/log}
+          - event: {invite: {topic: Parts, rounds: 2, agent: raw, max_message: 4194304}}
+          - preview: {fresh: true}
+          - $repeat(50 $sized($bytes(3a)$sized($repeat(2000 $bytes(1a0208011a00))))) # Their kinds alternate.
+
+- rule: C4
+  name: a log of 40 MB that is never read holds up no other
+  steps:
+    - given: a bare connection
+    - given: the hub starts
+    - take: log
+    - send: {cursor: {}}
+    - expect: {entry: {seq: 1}}
+    - send: {cursor: {seq: 1}}
+    - flood:
+        - 1
+        - - offer: {stream: conversation/$id/outbox}
+          - event: {side: responder, accept: {agent: raw, max_message: 1048576}}
+          - event: {side: responder, message: {text: $fill(1000000), person: true, interjection: true}}
+      keep: true
+      repeat: 40
+    - given: the hub starts
+    - take: log
+    - send: {cursor: {}}
+    - expect: {entry: {seq: 1}}
+
+- rule: R1
+  name: a peer that has used up what it may be read does not keep the hub from stopping
+  steps:
+    - given: a bare connection
+    - given: the hub starts
+    - take: log
+    - flood: [2, [{offer: {stream: conversation/$id/log}}, $bytes(80808004)$zeros(100000)]]
+    - send: $bytes(808002)
+    - wait: 1
+    - restart: gently
+
+- rule: S7
+  name: a flood of shares, each with an entry that breaks its chain
+  steps:
+    - given: a connection
+    - flood: [2048, [{offer: {stream: share/$id/log}}, {entry: {seq: 1, body: x, hash: y}}]]
     - given: a newcomer is served
 
 - rule: R2

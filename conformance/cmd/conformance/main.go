@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -23,7 +24,7 @@ import (
 var errBroken = errors.New("a rule is broken")
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	stop()
 	os.Exit(status)
@@ -79,6 +80,8 @@ func (c *checker) hub() *cobra.Command {
 			return errors.New("give either a --program to start, or a hub that is running")
 		case target.Program == "" && target.URL == "" && (target.QUIC == "" || target.Invite == ""):
 			return errors.New("name a hub: by --program, by --url, or by its HOST:PORT and --invite")
+		case target.URL != "" && !strings.HasPrefix(target.URL, "http"):
+			return errors.New("--url must start with http:// or https://")
 		case target.URL != "" && target.Token == "":
 			return errors.New("set HUBBUB_TOKEN to the hub's admin token")
 		case target.Program == "":
@@ -100,6 +103,7 @@ func (c *checker) hub() *cobra.Command {
 	flags.StringVar(&target.Invite, "invite", "", "a `command` that prints a pairing code, for a hub with no API")
 	flags.StringVar(&model, "model", "127.0.0.1:10087", "the `address` at which to serve the model of a running hub's public agent")
 	flags.BoolVar(&target.Capped, "capped", false, "the running hub lets a peer have 2 conversations and 64 KiB; run the cases that need that")
+	flags.BoolVar(&target.Uncapped, "uncapped", false, "the program has no caps on what a peer stores; skip the cases that need them")
 	flags.BoolVar(&target.Slow, "slow", false, "also run the cases that wait for minutes")
 	flags.IntVar(&target.PID, "pid", 0, "the running hub's process `id`, so that its memory is checked")
 	flags.IntVar(&target.Memory, "memory", 400, "the most `MiB` that the hub may hold")
@@ -112,7 +116,11 @@ func (c *checker) plugin() *cobra.Command {
 		RunE: func(cmd *cobra.Command, folders []string) error {
 			var suites []opener
 			for _, folder := range folders {
-				suites = append(suites, func(ctx context.Context) (conformance.Suite, error) { return conformance.Folder(ctx, folder) })
+				suite, err := conformance.Folder(cmd.Context(), folder)
+				if err != nil {
+					return err
+				}
+				suites = append(suites, func(context.Context) (conformance.Suite, error) { return suite, nil })
 			}
 			return c.check(cmd.Context(), suites...)
 		},
@@ -123,6 +131,11 @@ func (c *checker) check(ctx context.Context, suites ...opener) error {
 	only, err := regexp.Compile(c.only)
 	if err != nil {
 		return fmt.Errorf("--only: %w", err)
+	}
+	if c.junit != "" { // Finding that out after the cases would lose their results.
+		if err := os.WriteFile(c.junit, nil, 0o666); err != nil {
+			return err
+		}
 	}
 	var report conformance.Report
 	for _, open := range suites {

@@ -79,13 +79,13 @@ func TestRunningHubIsCheckedByItsAPIOrByItsWireAlone(t *testing.T) {
 	}
 
 	if runtime.GOOS != "windows" {
-		exits(t, 0, "ok    F2|ok    V3|ok    M4|it needs the hub's API", "hub", hub.QUIC, "--model", model, "--only", "^(F2|V3|M4)", "--invite", fmt.Sprintf("%q peer invite --json --home %q", binary, home))
+		exits(t, 0, "ok    F2|ok    V3|ok    M4|it needs the hub's API", "hub", hub.QUIC, "--model", model, "--only", "^(C1|P4|F2|V3|M4)", "--invite", fmt.Sprintf("%q peer invite --json --home %q", binary, home))
 	}
 }
 
 func TestBadUseSaysWhatToGive(t *testing.T) {
 	exits(t, 2, "name a hub", "hub")
 	exits(t, 2, "missing", "hub", "--program", "./missing")
-	exits(t, 2, "--only", "plugin", ".", "--only", "(")
+	exits(t, 2, "--only", "hub", "--program", "none", "--only", "(")
 	exits(t, 2, "plugin.yaml", "plugin", t.TempDir())
 }

@@ -79,13 +79,17 @@ func (d *Documents) save(tx *store.Tx, sh share) {
 func (d *Documents) endShares(tx *store.Tx, why string, matches func(share) bool) (ended []Share) {
 	for _, sh := range store.All[share](&tx.Snapshot, sharePrefix) {
 		if sh.State != Ended && matches(sh) {
-			sh.State, sh.Note = Ended, why
-			sh.tell(tx, &wire.ShareEvent{Action: &wire.ShareEvent_End{End: why}})
-			d.save(tx, sh)
-			ended = append(ended, sh.Share)
+			ended = append(ended, d.end(tx, sh, why))
 		}
 	}
 	return ended
+}
+
+func (d *Documents) end(tx *store.Tx, sh share, why string) Share {
+	sh.State, sh.Note = Ended, why
+	sh.tell(tx, &wire.ShareEvent{Action: &wire.ShareEvent_End{End: why}})
+	d.save(tx, sh)
+	return sh.Share
 }
 
 // Share offers a project to a peer. Until that accepts, it learns only the project's id, name and type.

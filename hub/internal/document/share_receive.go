@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -25,6 +26,7 @@ import (
 
 const (
 	usagePrefix    = "share-usage/"    // peer's id → the bytes that its shares take up
+	offersPrefix   = "share-offers/"   // peer's id → offers
 	verifiedPrefix = "share-verified/" // a body's stream → its size
 	// A peer can have this many offers waiting for a person, and can make this many in all.
 	maxOffers, maxShares = 20, 1000
@@ -67,7 +69,9 @@ func (d *Documents) admit(peerID, stream string) (peer.Terms, error) {
 		Broken: func(reason string) {
 			d.log.Warn("refused a peer's part of a share", "share", id, "peer", from.Name, "reason", reason)
 			_ = d.store.Update(func(tx *store.Tx) error { // If this fails, the peer has been refused all the same, and ends it.
-				d.endShares(tx, reason, func(sh share) bool { return sh.ID == id && sh.PeerID == peerID })
+				if sh, err := find(&tx.Snapshot); sh.State != "" && sh.State != Ended && !errors.Is(err, errNoShare) {
+					d.end(tx, sh, reason)
+				}
 				return nil
 			})
 		},
@@ -117,10 +121,22 @@ func (d *Documents) take(tx *store.Tx, sh share, body []byte) error {
 	return nil
 }
 
+// offers counts a peer's, and names those that may still wait.
+type offers struct {
+	Made    int
+	Waiting []string
+}
+
 // consider puts an offer in the inbox.
 func (d *Documents) consider(tx *store.Tx, sh share, offer *wire.SharedProject) error {
-	theirs := slices.DeleteFunc(store.All[share](&tx.Snapshot, sharePrefix), func(other share) bool { return other.PeerID != sh.PeerID || other.Outgoing })
-	if len(theirs) >= maxShares || len(slices.DeleteFunc(theirs, func(other share) bool { return other.State != Offered })) >= maxOffers {
+	var theirs offers
+	tx.Get(offersPrefix+sh.PeerID, &theirs)
+	theirs.Waiting = slices.DeleteFunc(theirs.Waiting, func(id string) bool {
+		var other share
+		return tx.Get(sharePrefix+id, &other) && other.State != Offered
+	})
+	tx.Put(offersPrefix+sh.PeerID, offers{theirs.Made + 1, append(theirs.Waiting, sh.ID)})
+	if theirs.Made >= maxShares || len(theirs.Waiting) >= maxOffers {
 		return refusal.TooLarge.Errorf("a peer can have %d offers waiting, and make %d in all", maxOffers, maxShares)
 	} else if id, err := uuid.Parse(offer.Id); err != nil || id.String() != offer.Id {
 		return refusal.Invalid.Errorf("a project's id is a UUID")
@@ -141,7 +157,7 @@ func (d *Documents) decide(_ context.Context, who auth.Caller, q approval.Approv
 		if tx.Get(sharePrefix+q.Subject, &sh); sh.State != Offered {
 			return refusal.Conflict.Errorf("that offer has just been answered or withdrawn")
 		} else if !yes {
-			d.endShares(tx, "a person declined it", func(other share) bool { return other.ID == sh.ID })
+			d.end(tx, sh, "a person declined it")
 			return nil
 		}
 		space, err := ensureSpace(tx, who, answer.Space)

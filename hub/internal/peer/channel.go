@@ -19,7 +19,9 @@ type channel struct {
 	// allowance is nil for a control stream, of which a connection has one. share is what the last frame has of it.
 	allowance *allowance
 	share     int64
-	conn      *quic.Conn
+	// reading ends a wait for that.
+	reading context.Context
+	stop    context.CancelFunc
 }
 
 // opener is a connection's OpenStreamSync or its AcceptStream.
@@ -33,13 +35,19 @@ func openChannel(ctx context.Context, open opener) (*channel, error) {
 	return &channel{Stream: stream, reader: bufio.NewReaderSize(stream, 2<<10)}, nil
 }
 
-// openMirror opens one whose large frames come out of a peer's allowance. The caller must release it.
+// openMirror opens one whose large frames come out of a peer's allowance. The caller must stopReading, and release it.
 func openMirror(ctx context.Context, conn *quic.Conn, open opener, a *allowance) (*channel, error) {
 	c, err := openChannel(ctx, open)
 	if err == nil {
-		c.conn, c.allowance = conn, a
+		c.allowance = a
+		c.reading, c.stop = context.WithCancel(conn.Context())
 	}
 	return c, err
+}
+
+func (c *channel) stopReading() {
+	c.CancelRead(0)
+	c.stop()
 }
 
 // release gives back the share of the last frame, which has been dealt with.
@@ -54,7 +62,7 @@ func (c *channel) read(limit int) (*wire.Frame, error) {
 	c.release()
 	size, err := wire.ReadSize(c.reader, limit)
 	if err == nil && size > smallFrame && c.allowance != nil {
-		if err = c.allowance.frames.Acquire(c.conn.Context(), int64(size)); err == nil {
+		if err = c.allowance.frames.Acquire(c.reading, int64(size)); err == nil {
 			c.share = int64(size)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net"
 	"net/netip"
+	"time"
 
 	"github.com/quic-go/quic-go"
 
@@ -22,7 +23,10 @@ type unknownAt []netip.AddrPort
 func (unknownAt) Error() string { return errUnknownKey.Error() }
 func (unknownAt) Unwrap() error { return errUnknownKey }
 
-// dial tries every address at once, and keeps the first that holds the key. It
+// stagger spares a hub with several addresses as many connections at once, of which it would take only two.
+const stagger = 10 * time.Millisecond
+
+// dial tries all the addresses side by side, and keeps the first that holds the key. It
 // fails with an unknownAt if a hub answered and refused, and otherwise with errNoAnswer.
 func (n *Network) dial(ctx context.Context, addrs []netip.AddrPort, key wire.PSK, role wire.Role) (*quic.Conn, error) {
 	tlsConfig, err := key.TLS(role)
@@ -37,8 +41,14 @@ func (n *Network) dial(ctx context.Context, addrs []netip.AddrPort, key wire.PSK
 		err  error
 	}
 	attempts := make(chan attempt)
-	for _, addr := range addrs {
+	for i, addr := range addrs {
 		go func() {
+			select {
+			case <-time.After(time.Duration(i) * stagger):
+			case <-ctx.Done():
+				attempts <- attempt{err: ctx.Err()}
+				return
+			}
 			conn, err := n.transport.Dial(ctx, net.UDPAddrFromAddrPort(addr), tlsConfig, quicConfig)
 			attempts <- attempt{addr, conn, err}
 		}()

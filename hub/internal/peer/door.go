@@ -59,7 +59,9 @@ type shakenKey struct{}
 
 // beginHandshake is the transport's ConnContext. The handshake counts until endHandshake, or until it fails.
 func (n *Network) beginHandshake(ctx context.Context, client *quic.ClientInfo) (context.Context, error) {
-	done, taken := n.handshakes.take(addrOf(client.RemoteAddr).Addr().String(), maxHandshakesFromHost, maxHandshakes)
+	address := addrOf(client.RemoteAddr).Addr()
+	host, _ := address.Prefix(min(address.BitLen(), 64)) // With IPv6 one host has that many addresses.
+	done, taken := n.handshakes.take(host.String(), maxHandshakesFromHost, maxHandshakes)
 	if !taken {
 		return nil, errBusy
 	}

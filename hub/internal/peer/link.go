@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -90,11 +91,21 @@ func (n *Network) dialPeer(id string, l *link) {
 	if err != nil || r.Invite != "" && time.Since(r.Paired).Abs() < handshakeTimeout { // The joiner is about to dial.
 		return
 	}
+	introduced, taken := n.strangers.take("dialled "+id, 1, math.MaxInt)
+	if !taken { // The last has not got so far yet.
+		return
+	}
 	conn, err := n.dial(l.ctx, n.candidates(r), r.Key, r.Role)
+	if err != nil {
+		introduced()
+	}
 	problem := ""
 	switch {
 	case err == nil:
-		n.loops.Go(func() { hangUp(conn, n.converse(conn, r, conn.OpenStreamSync, func() {})) })
+		n.loops.Go(func() {
+			defer introduced()
+			hangUp(conn, n.converse(conn, r, conn.OpenStreamSync, introduced))
+		})
 	case errors.Is(err, errUnknownKey):
 		problem = "the hub at its address does not know this one; it may have removed it"
 	default:

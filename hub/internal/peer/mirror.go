@@ -38,7 +38,7 @@ func (n *Network) mirror(c *channel, peerID string) (err error) {
 			_ = c.refuse(refused.Message)
 		}
 		_ = c.Close()
-		c.CancelRead(0)
+		c.stopReading()
 		c.release()
 	}()
 	offer, err := expect[*wire.Frame_Offer](c)
@@ -59,7 +59,7 @@ func (n *Network) mirror(c *channel, peerID string) (err error) {
 	defer m.endDraft()
 	err = m.run()
 	if refused := lasting(err); refused != nil {
-		terms.Broken(refused.Message)
+		c.allowance.change(func() { terms.Broken(refused.Message) })
 	}
 	return err
 }
@@ -67,7 +67,7 @@ func (n *Network) mirror(c *channel, peerID string) (err error) {
 // replaceMirror ends any earlier mirror of one stream from one peer, so that offering it again and again holds no memory.
 func (n *Network) replaceMirror(key string, c *channel) (done func()) {
 	if earlier, replaced := n.mirrors.Swap(key, c); replaced {
-		earlier.(*channel).CancelRead(0)
+		earlier.(*channel).stopReading()
 	}
 	return func() { n.mirrors.CompareAndDelete(key, c) }
 }
@@ -128,8 +128,8 @@ func (m *copying) acknowledge(at *wire.Cursor) error {
 	return m.channel.send(&wire.Frame{Body: &wire.Frame_Cursor{Cursor: at}})
 }
 
-func (m *copying) take(entry *wire.Entry) error {
-	err := m.store.Update(func(tx *store.Tx) error {
+func (m *copying) take(entry *wire.Entry) (err error) {
+	apply := func(tx *store.Tx) error {
 		// A connection that has just been replaced may have brought the entry already.
 		if have := tx.Entry(m.stream, entry.Seq); have != nil && bytes.Equal(have.Hash, entry.Hash) {
 			return nil
@@ -138,8 +138,8 @@ func (m *copying) take(entry *wire.Entry) error {
 			return refusal.Invalid.Errorf("entry %d breaks the hash chain", entry.Seq)
 		}
 		return m.terms.Take(tx, entry)
-	})
-	if err != nil {
+	}
+	if m.channel.allowance.change(func() { err = m.store.Update(apply) }); err != nil {
 		return err
 	}
 	return m.acknowledge(&wire.Cursor{Seq: entry.Seq, Hash: entry.Hash})
@@ -153,7 +153,7 @@ func (m *copying) preview(preview *wire.Preview) (err error) {
 		}
 	}
 	for _, piece := range preview.Pieces {
-		if m.draft != nil && !m.write(piece) {
+		if m.draft != nil && piece.Text != "" && !m.write(piece) {
 			m.endDraft()
 		}
 	}

@@ -76,8 +76,8 @@ func (n *Network) offer(ctx context.Context, conn *quic.Conn, a *allowance, stre
 		return err
 	}
 	defer c.release()
-	defer c.CancelRead(0)
-	defer context.AfterFunc(ctx, func() { c.CancelRead(0); c.CancelWrite(0) })()
+	defer c.stopReading()
+	defer context.AfterFunc(ctx, func() { c.stopReading(); c.CancelWrite(0) })()
 	at, err := n.agree(c, stream, name)
 	if err != nil {
 		_ = c.Close()

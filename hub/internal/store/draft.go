@@ -50,7 +50,7 @@ func (s *Store) Draft(stream string, tag uint64) (*Draft, error) {
 
 // Write adds text of a kind, and returns the memory that the draft now holds.
 func (d *Draft) Write(kind uint32, text string) (size int) {
-	const runOverhead = 16
+	const runOverhead = 64
 	d.live.mu.Lock()
 	defer d.live.mu.Unlock()
 	if len(d.runs) == 0 || d.runs[len(d.runs)-1].kind != kind {
