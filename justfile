@@ -15,7 +15,14 @@ unraced := "Fuzz|HubsEndInOneState|ExportWithOneCharacter|MeteringChanges|AHundr
 
 # Run the tests under the race detector, but for those that drive a built binary.
 race:
-    go test -race -timeout 15m -skip '{{ unraced }}' $(go list ./hub ./hub/internal/... ./protocol/... ./plugins/... | grep -Ev '/(markdown|diff|onboarding|plan)$')
+    #!/usr/bin/env bash
+    set -euo pipefail
+    race() { go test -race -timeout 15m -skip '{{ unraced }}' "$@"; }
+    race $(go list ./hub/internal/... ./protocol/... ./plugins/... | grep -Ev '/(markdown|diff|onboarding|plan|prose)$')
+    # The hub's own run one after another, and so would leave a core idle.
+    race ./hub -run '^Test[A-K]' &
+    race ./hub -run '^Test[^A-K]'
+    wait $!
 
 # Lint all code, and type-check the source for each platform.
 lint:

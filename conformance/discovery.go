@@ -123,9 +123,9 @@ func readAdvert(message dnsmessage.Message) map[string]any {
 // advertise announces a made-up hub.
 func (r *run) advertise(_ context.Context, s step) error {
 	advert := struct {
-		Id, Name, V, Address string //nolint:staticcheck // Cases name the fields in snake case.
+		Id, Name, V, Address string
 		Port                 uint16
-		Ttl                  uint32 //nolint:staticcheck // Likewise.
+		Ttl                  uint32
 		More                 []string
 	}{Name: r.peer.Name, V: wire.Version, Address: r.link.own.String(), Port: 9, Ttl: 120}
 	err := cmp.Or(decode(s.Value, &advert), decode(s.Terms, &advert))

@@ -84,8 +84,9 @@ func (c *checked) profiled(at site, work func() error) error {
 	return work()
 }
 
-// manyRuns times the runs of so many callers, after a warm-up of a fifth as long.
-func manyRuns(start startRunner, callers int, length time.Duration) trial {
+// manyRuns times the runs of 32 callers, after a warm-up of a fifth as long.
+func manyRuns(start startRunner, length time.Duration) trial {
+	const callers = 32
 	return withRunner(start, pace{}, func(ctx context.Context, at site, c *checked) (sample, error) {
 		rate, err := c.rate(ctx, callers, length/5)
 		if err == nil {

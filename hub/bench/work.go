@@ -76,14 +76,14 @@ func agentRuns(size func(full, tiny int) int) []comparison {
 	}
 	return []comparison{
 		{
-			beside: "Eino ReAct", ours: manyRuns(inChats(true), 32, length), peer: manyRuns(inEino, 32, length),
+			beside: "Eino ReAct", ours: manyRuns(inChats(true), length), peer: manyRuns(inEino, length),
 			goals: []goal{{"agent run, 32 at once", runRate, 2}},
 		},
 		{
-			beside: "Eino ReAct", ours: manyRuns(inChats(false), 32, length), peer: manyRuns(inEino, 32, length),
+			beside: "Eino ReAct", ours: manyRuns(inChats(false), length), peer: manyRuns(inEino, length),
 			goals: []goal{{"agent run, 32 at once, with no memory, as the peer has none", runRate, 2}},
 		},
-		{ours: manyRuns(overSSE, 32, length), goals: []goal{{work: "agent run over SSE, fresh WASM tool, 32 at once", metric: runRate}}},
+		{ours: manyRuns(overSSE, length), goals: []goal{{work: "agent run over SSE, fresh WASM tool, 32 at once", metric: runRate}}},
 		together("agent memory, 1000 runs streaming at 50/s", true),
 		together("agent memory, the same after a fresh WASM tool each", false),
 		{ // Both stores hold as many turns, so only the thread's length differs. The target allows a fifth more time.

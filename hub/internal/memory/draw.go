@@ -156,7 +156,7 @@ func (r reading) read(reply string) (notes []Memory, err error) {
 	for i, d := range written.Notes {
 		n, err := r.note(d)
 		if err != nil {
-			return nil, fmt.Errorf("note %d: %.300s", i+1, err)
+			return nil, fmt.Errorf("note %d: %.300s", i+1, err.Error())
 		}
 		notes = append(notes, n)
 	}

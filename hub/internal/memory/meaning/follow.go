@@ -175,11 +175,12 @@ func (x *Index) embedAll(ctx context.Context, m config.Model, texts []string) (v
 func (x *Index) embedStart(ctx context.Context, m config.Model, text []rune) ([]float32, error) {
 	for size := min(len(text), maxText); ; size /= 2 {
 		vectors, err := x.embed(ctx, m, string(text[:size]))
-		if err == nil {
+		switch {
+		case err == nil:
 			return vectors[0], nil
-		} else if !errors.Is(err, model.ErrInput) {
+		case !errors.Is(err, model.ErrInput):
 			return nil, err
-		} else if size < maxText/8 {
+		case size < maxText/8:
 			return nil, nil
 		}
 	}
