@@ -100,9 +100,10 @@ func TestRunFinishesAfterAKillAtAnyStepAndWritesOnce(t *testing.T) {
 	defer model.Close()
 	k.hub = newTeam(t, model.URL, site.URL)
 
+	k.run(t, 0, false) // So that each run below has something to recall.
 	want := k.run(t, 0, false)
 	steps := k.met
-	if steps != 12 || !strings.HasSuffix(want, "First draft message_end phase review_result superseded phase Second answer message_end phase review_result phase done") {
+	if steps != 12 || !strings.HasPrefix(want, "thinking recall") || !strings.HasSuffix(want, "First draft message_end phase review_result superseded phase Second answer message_end phase review_result phase done") {
 		t.Fatalf("undisturbed, it had %d steps: %s", steps, want)
 	}
 	for at := 1; at <= steps; at++ {
