@@ -17,11 +17,13 @@ unraced := "Fuzz|HubsEndInOneState|ExportWithOneCharacter|MeteringChanges|AHundr
 race:
     #!/usr/bin/env bash
     set -euo pipefail
-    race() { go test -race -timeout 15m -skip '{{ unraced }}' "$@"; }
+    # Under the detector, wazero's compiler takes most of a minute over the bundled module.
+    compiler=(-gcflags=github.com/tetratelabs/wazero/internal/engine/wazevo/{backend/...,frontend,ssa}=-race=false)
+    race() { go test -race "${compiler[@]}" -timeout 15m -skip '{{ unraced }}' "$@"; }
     race $(go list ./hub/internal/... ./protocol/... ./plugins/... | grep -Ev '/(markdown|diff|onboarding|plan|prose)$')
     # The hub's own run one after another, and so would leave a core idle.
-    race ./hub -run '^Test[A-K]' &
-    race ./hub -run '^Test[^A-K]'
+    race ./hub -run '^Test[A-M]' &
+    race ./hub -run '^Test[^A-M]'
     wait $!
 
 # Lint all code, and type-check the source for each platform.
