@@ -126,7 +126,9 @@ func (n *node) tell(agent, thread, text string) (done chat.Event, context string
 		}
 		done = event
 	}
-	requests := n.model.Requests()
+	requests := slices.DeleteFunc(slices.Clone(n.model.Requests()), func(body string) bool { // A reflection may have come due meanwhile.
+		return strings.Contains(body, "notes for its long-term memory")
+	})
 	return done, requests[len(requests)-1]
 }
 
