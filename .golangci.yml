@@ -53,14 +53,17 @@ linters:
             - {pkg: github.com/hubbub/hubbub/hub$, desc: only cli imports hub}
             - {pkg: github.com/hubbub/hubbub/hub/internal/cli, desc: a higher layer}
         console:
-          files: ["**/internal/{mcp,api,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{mcp,api,doctor,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/console, desc: a higher layer}]
         mcp:
-          files: ["**/internal/{api,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{api,doctor,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/mcp, desc: a higher layer}]
         api:
-          files: ["**/internal/{setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{doctor,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/api, desc: a higher layer}]
+        doctor:
+          files: ["**/internal/{setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/doctor, desc: a higher layer}]
         setup:
           files: ["**/internal/{workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/setup, desc: a higher layer}]
@@ -138,6 +141,9 @@ linters:
         expr:
           files: ["$all", "!**/hub/internal/workflow/template/*.go"]
           deny: [{pkg: github.com/expr-lang, desc: use hub/internal/workflow/template}]
+        prometheus:
+          files: ["$all", "!**/hub/internal/api/metrics.go"]
+          deny: [{pkg: github.com/prometheus, desc: use hub/internal/api}]
         quic-go:
           files: ["$all", "!**/hub/internal/peer/*.go", "!**/conformance/**"]
           deny: [{pkg: github.com/quic-go, desc: use hub/internal/peer}]

@@ -4,7 +4,6 @@ package hub
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"log/slog"
 	"net"
@@ -29,6 +28,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/plugin"
 	"github.com/hubbub/hubbub/hub/internal/plugin/capability"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
+	"github.com/hubbub/hubbub/hub/internal/secret"
 	"github.com/hubbub/hubbub/hub/internal/setup"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/tool"
@@ -95,7 +95,8 @@ func (h *Hub) onClose(closer func()) {
 }
 
 func (h *Hub) open(c Config) error {
-	log := cmp.Or(c.Log, slog.Default())
+	discreet := secret.NewLog(cmp.Or(c.Log, slog.Default()).Handler())
+	log := slog.New(discreet)
 	home, err := config.FindHome(c.Home)
 	if err != nil {
 		return err
@@ -109,22 +110,24 @@ func (h *Hub) open(c Config) error {
 	if err != nil {
 		return err
 	}
-	address := files.Now().HTTP
-	if c.PluginsOnly {
-		address = "127.0.0.1:0"
-	}
-	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", address)
+	listeners, err := h.listen(home, files, c.PluginsOnly)
 	if err != nil {
-		return files.Now().ListenError("http", address, err)
+		return err
 	}
-	h.onClose(func() { _ = listener.Close() }) // The server has closed it, unless the hub never got that far.
 	data, err := store.Open(home.Path(config.DataDir), log)
 	if err != nil {
 		return err
 	}
 	h.closers = append(h.closers, data.Close)
 
-	parts, err := h.openRuns(&capability.Hub{Home: home, Cache: cmp.Or(c.Cache, home.Path(config.CacheDir)), Config: files, Store: data}, cmp.Or[schedule.Clock](c.clock, schedule.Wall{}), log)
+	secrets, err := auth.OpenSecrets(data)
+	if err != nil {
+		return err
+	}
+	discreet.Hide(func() []string { return secrets.Known(files.Now().Settings) })
+
+	reach := &capability.Hub{Home: home, Cache: cmp.Or(c.Cache, home.Path(config.CacheDir)), Config: files, Store: data, Secrets: secrets}
+	parts, err := h.openRuns(reach, cmp.Or[schedule.Clock](c.clock, schedule.Wall{}), log)
 	doors := api.Doors{Pages: http.NotFoundHandler(), MCP: http.NotFoundHandler()}
 	if err == nil && !c.PluginsOnly {
 		err = h.start(&parts, home, data, log)
@@ -135,12 +138,29 @@ func (h *Hub) open(c Config) error {
 	if err != nil {
 		return err
 	}
-	server := api.Serve(listener, parts, doors, log)
+	server := api.Serve(listeners, parts, doors, log)
 	h.onClose(server.Close)
 	if h.url, h.token = server.URL(), parts.Tokens.Admin(); c.PluginsOnly {
 		return nil
 	}
 	return claim.Publish(h.url)
+}
+
+// listen binds the ports first, so that a hub that cannot have them touches nothing.
+func (h *Hub) listen(home config.Home, files *config.Live, local bool) (listeners []net.Listener, err error) {
+	keep := func(listener net.Listener, err error) error {
+		if err == nil {
+			listeners = append(listeners, listener)
+			h.onClose(func() { _ = listener.Close() }) // The server has closed it, unless the hub never got that far.
+		}
+		return err
+	}
+	if settings := files.Now().Settings; local {
+		err = keep(api.Listen(settings, "127.0.0.1:0"))
+	} else if err = keep(api.Listen(settings, settings.HTTP)); err == nil && settings.HTTPS.Listen != "" {
+		err = keep(api.ListenSecurely(home, files))
+	}
+	return listeners, err
 }
 
 // openRuns wires what a run needs. Nothing happens in it until it is asked.
@@ -150,9 +170,6 @@ func (h *Hub) openRuns(reach *capability.Hub, clock schedule.Clock, log *slog.Lo
 	parts.Tools.Hold("agents", agent.Tools())
 	parts.Inbox.Own(parts.Tools.Decide, approval.ToolCall)
 	if parts.Tokens, err = auth.OpenTokens(reach.Home.Path(config.TokenFile), data); err != nil {
-		return parts, err
-	}
-	if reach.Secrets, err = auth.OpenSecrets(data); err != nil {
 		return parts, err
 	}
 	parts.Plugins, err = plugin.Open(reach, log, func(catalog plugin.Catalog, tools []tool.Tool) {
@@ -185,6 +202,11 @@ func (h *Hub) openMemories(parts *api.Parts, home config.Home) *schedule.Timers 
 // start wires the rest, each part after those that it needs, and sets the hub going.
 func (h *Hub) start(parts *api.Parts, home config.Home, data *store.Store, log *slog.Logger) (err error) {
 	files := parts.Config
+	stopLogging, err := parts.Tokens.LogActs(log)
+	if err != nil {
+		return err
+	}
+	h.onClose(stopLogging)
 	timers := h.openMemories(parts, home)
 	parts.Tools.Hold("memories", parts.Memories.Tools())
 	parts.Chats, parts.Lounge = chat.New(parts.Agents, parts.Memories), lounge.New(parts.Agents, timers)

@@ -108,7 +108,9 @@ func runScripts(t *testing.T, dir string) {
 			env.Setenv("PATH", os.Getenv(binVariable)+string(filepath.ListSeparator)+os.Getenv("PATH"))
 			env.Setenv("MODEL", model.URL)
 			env.Values["t"] = env.T()
-			return nil
+			docs, err := filepath.Abs("../../../docs")
+			env.Setenv("DOCS", docs)
+			return err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"until": until, "capture": capture, "expand": expand, "needs": needs, "probe": probe,

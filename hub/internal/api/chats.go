@@ -49,7 +49,6 @@ func (p Parts) chatRoutes(r router) {
 			return pageOf(p.Chats.Turns(who, in.ID, store.Page(in.PageRequest)))
 		})
 
-	read(r, "/agents", "List the local agents", p.Agents.Agents)
 	paged(r, "/runs", "List runs, newest first", p.Agents.Runs)
 	withID(r, "GET /runs/{id}", "Show a run and its steps", p.Agents.Show)
 	route(r, "POST /runs/{id}/cancel", "Stop a run, with its delegates", func(ctx context.Context, who auth.Caller, in *byID) (agent.Run, error) {

@@ -29,6 +29,7 @@ var statuses = map[refusal.Code]int{
 	refusal.NotFound:     http.StatusNotFound,
 	refusal.Conflict:     http.StatusConflict,
 	refusal.TooLarge:     http.StatusRequestEntityTooLarge,
+	refusal.TooMany:      http.StatusTooManyRequests,
 	refusal.Unreachable:  http.StatusBadGateway,
 	refusal.DiskFull:     http.StatusInsufficientStorage,
 	refusal.Internal:     http.StatusInternalServerError,

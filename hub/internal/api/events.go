@@ -20,9 +20,8 @@ import (
 )
 
 const (
-	heartbeat    = 15 * time.Second // keeps proxies from closing a quiet stream
-	writeTimeout = time.Minute      // drops a client that has stopped reading
-	// sendBuffer stands in for the system's megabytes, so that such a client soon stops costing anything.
+	heartbeat = 15 * time.Second // keeps proxies from closing a quiet stream
+	// sendBuffer stands in for the system's megabytes, so that a client that has stopped reading soon stops costing anything.
 	sendBuffer = 16 << 10
 )
 
@@ -40,6 +39,7 @@ func stream[In, Event any](r router, pattern, summary string, idOf func(Event) s
 				if conn, ok := ctx.Value(connKey{}).(*net.TCPConn); ok {
 					_ = conn.SetWriteBuffer(sendBuffer)
 				}
+				exchangeOf(ctx).stopWaiting()
 				_, w := humago.Unwrap(c)
 				sendEvents(w, events, idOf)
 			}}, err
@@ -94,7 +94,6 @@ func (s *eventStream) write(text []byte) error {
 		return nil
 	}
 	s.beat.Reset(heartbeat)
-	_ = s.control.SetWriteDeadline(time.Now().Add(writeTimeout))
 	_, err := s.w.Write(text)
 	return cmp.Or(err, s.control.Flush())
 }

@@ -41,7 +41,7 @@ func (p Parts) guard(next http.Handler) http.Handler {
 			refuse(w, refusal.Forbidden.Errorf("this hub does not go by the name %.200q; if it should, set public_url", r.Host))
 			return
 		}
-		if origin != "" && !knownOrigin(settings, origin, r.Host) {
+		if origin != "" && !knownOrigin(settings, origin, ownOrigin(r)) {
 			refuse(w, refusal.Forbidden.Errorf("pages from %.200q may not call this hub; if they should, add that to allowed_origins", origin))
 			return
 		}
@@ -62,16 +62,22 @@ func (p Parts) guard(next http.Handler) http.Handler {
 // identify lets a request in only with a token, and ends it if that is revoked.
 func (p Parts) identify(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		who, ctx, leave, err := p.Tokens.Admit(r.Context(), Bearer(r.Header.Get("Authorization")))
+		who, ctx, leave, err := p.Tokens.Admit(r.Context(), TokenOf(r))
 		if err != nil {
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			refuse(w, err)
 			return
 		}
 		defer leave()
-		ctx = context.WithValue(ctx, urlKey{}, strings.TrimSuffix(cmp.Or(p.Config.Now().PublicURL, "http://"+r.Host), "/"))
+		ctx = context.WithValue(ctx, urlKey{}, strings.TrimSuffix(cmp.Or(p.Config.Now().PublicURL, ownOrigin(r)), "/"))
 		next.ServeHTTP(w, r.WithContext(context.WithValue(ctx, callerKey{}, who)))
 	})
+}
+
+// TokenOf gives a request's token. A browser can send one with a WebSocket only as its second protocol.
+func TokenOf(r *http.Request) string {
+	_, session, _ := strings.Cut(r.Header.Get("Sec-WebSocket-Protocol"), ",")
+	return cmp.Or(Bearer(r.Header.Get("Authorization")), strings.TrimSpace(session))
 }
 
 // Bearer gives the token in an Authorization header.
@@ -92,8 +98,15 @@ func knownHost(settings *config.Settings, host string) bool {
 	return err == nil && name != "" && strings.EqualFold(name, public.Hostname())
 }
 
-func knownOrigin(settings *config.Settings, origin, host string) bool {
-	return slices.ContainsFunc(append([]string{"http://" + host, settings.PublicURL}, settings.AllowedOrigins...), func(known string) bool {
+func ownOrigin(r *http.Request) string {
+	if r.TLS != nil {
+		return "https://" + r.Host
+	}
+	return "http://" + r.Host
+}
+
+func knownOrigin(settings *config.Settings, origin, own string) bool {
+	return slices.ContainsFunc(append([]string{own, settings.PublicURL}, settings.AllowedOrigins...), func(known string) bool {
 		u, err := url.Parse(known)
 		return err == nil && u.Host != "" && strings.EqualFold(origin, u.Scheme+"://"+u.Host)
 	})

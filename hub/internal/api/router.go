@@ -60,12 +60,14 @@ func schemaName(t reflect.Type, hint string) string {
 func register[In, Out any](r router, pattern, summary string, handle func(context.Context, auth.Caller, *In) (*Out, error), edits ...func(*huma.Operation)) {
 	method, route, _ := strings.Cut(pattern, " ")
 	operation := huma.Operation{
-		OperationID: huma.GenerateOperationID(method, route, new(Out)), Method: method, Path: "/api" + route, Summary: summary, MaxBodyBytes: maxBody,
+		OperationID: huma.GenerateOperationID(method, route, new(Out)), Method: method, Path: "/api" + route, Summary: summary,
+		MaxBodyBytes: maxBody, BodyReadTimeout: bodyTime,
 	}
 	for _, edit := range edits {
 		edit(&operation)
 	}
 	huma.Register(r.huma, operation, func(ctx context.Context, in *In) (*Out, error) {
+		exchangeOf(ctx).operation = pattern
 		out, err := handle(ctx, CallerOf(ctx), in)
 		if err == nil {
 			return out, nil

@@ -7,12 +7,17 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/approval"
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/doctor"
 	"github.com/hubbub/hubbub/hub/internal/peer"
 )
 
-func (p Parts) routes(r router, local string) {
+func (p Parts) routes(r router) {
 	p.pluginRoutes(r)
-	p.agentFileRoutes(r)
+	p.setupRoutes(r)
+	read(r, "/agents", "List the local agents", p.Agents.Agents)
+	paged(r, "/audit", "List who has approved, granted, paired and changed what, newest first", p.Tokens.Trail)
+	route(r, "POST /doctor", "Look for the usual troubles. It calls each model", p.examine)
 	if p.Memories != nil {
 		p.memoryRoutes(r)
 	}
@@ -28,8 +33,7 @@ func (p Parts) routes(r router, local string) {
 	p.workflowRoutes(r)
 	p.spaceRoutes(r)
 	p.documentRoutes(r)
-	p.setupRoutes(r)
-	p.tokenRoutes(r, local)
+	p.tokenRoutes(r)
 }
 
 // Status describes a hub.
@@ -52,7 +56,7 @@ func (p Parts) Status(who auth.Caller) (Status, error) {
 	files := p.Config.Refresh()
 	status := Status{
 		Name: files.Name, ID: p.Peers.ID(), QUIC: p.Peers.Addr().String(), Discovery: files.Discovery, Peers: len(peers),
-		Problems: append(files.Faults(), slices.Concat(p.Tools.Clashes(), p.Servers.Problems(), p.Memories.Problems())...),
+		Problems: p.faults(files),
 	}
 	for _, listed := range peers {
 		if listed.Online {
@@ -63,6 +67,24 @@ func (p Parts) Status(who auth.Caller) (Status, error) {
 		status.Problems = append(status.Problems, err.Error())
 	}
 	return status, nil
+}
+
+func (p Parts) faults(files *config.Config) []string {
+	faults := append(files.Faults(), slices.Concat(p.Tools.Clashes(), p.Servers.Problems())...)
+	if p.Memories != nil {
+		return append(faults, p.Memories.Problems()...)
+	}
+	return faults
+}
+
+func (p Parts) examine(ctx context.Context, who auth.Caller, _ *struct{}) ([]doctor.Finding, error) {
+	patient := doctor.Patient{Setup: p.Setup, Peers: p.Peers, Faults: p.faults(p.Config.Refresh())}
+	if p.Peers == nil && who.May(auth.Admin) == nil {
+		if err := tryPorts(p.Plugins.Home, p.Config); err != nil {
+			patient.Faults = append(patient.Faults, err.Error())
+		}
+	}
+	return patient.Examine(ctx, who)
 }
 
 // Invite asks for a pairing code.

@@ -4,11 +4,13 @@ package api
 
 import (
 	"context"
+	"crypto/tls"
 	"log/slog"
 	"net"
 	"net/http"
 	"net/netip"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
@@ -29,7 +31,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/workflow"
 )
 
-// Parts are the owners of the operations. With no Peers, only plugins, tools and secrets are served.
+// Parts are the owners of the operations. With no Peers, only what sets a home up is served.
 type Parts struct {
 	Config        *config.Live
 	Tokens        *auth.Tokens
@@ -48,58 +50,110 @@ type Parts struct {
 	Setup         *setup.Editor
 }
 
-// Server is the API on one port.
+// grace is how long a hub that stops lets a change under way finish.
+const grace = 5 * time.Second
+
+// Server is the API on its ports.
 type Server struct {
 	http     *http.Server
 	address  netip.AddrPort
-	cancel   context.CancelFunc
 	handling sync.WaitGroup
+	changing atomic.Int32 // requests that are worth waiting for
+
+	stopping    context.Context
+	stop, abort context.CancelFunc
 }
 
 // Doors are the others that share the API's port. Pages must ask for a token itself.
 type Doors struct{ Pages, MCP http.Handler }
 
-// Serve answers requests until Close.
-func Serve(listener net.Listener, parts Parts, doors Doors, log *slog.Logger) *Server {
-	ctx, cancel := context.WithCancel(context.Background())
-	s := &Server{address: listener.Addr().(*net.TCPAddr).AddrPort(), cancel: cancel}
-	private := http.NewServeMux()
-	parts.routes(newRouter(private, log), s.URL())
-	private.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		refuse(w, refusal.NotFound.Errorf("there is no %s %.200s; /api/openapi.json lists what there is", r.Method, r.URL.Path))
-	})
-	mux := http.NewServeMux()
-	mux.Handle("/", parts.guard(doors.Pages))
-	mux.Handle("/mcp", parts.guard(parts.identify(doors.MCP)))
-	mux.Handle("/api/", parts.guard(parts.identify(private)))
-	mux.Handle("POST /api"+signIn, parts.guard(private))
-	mux.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) {
-		writeJSON(w, http.StatusOK, map[string]string{"status": "ok"})
-	})
+// Serve answers requests until Close. The first listener is the plain one.
+func Serve(listeners []net.Listener, parts Parts, doors Doors, log *slog.Logger) *Server {
+	life, abort := context.WithCancel(context.Background())
+	s := &Server{address: listeners[0].Addr().(*net.TCPAddr).AddrPort(), abort: abort}
+	s.stopping, s.stop = context.WithCancel(life)
+	counts, clients := newTraffic(), &crowd{open: map[client]int{}}
+	handler := parts.throttled(parts.doors(doors, counts, log), log)
 	s.http = &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			s.handling.Add(1) // The count of connections loses one that becomes a WebSocket.
-			defer s.handling.Done()
-			mux.ServeHTTP(w, r)
+			e, door := newExchange(w, r, parts.Tokens.Knows(TokenOf(r))), doorOf(r)
+			s.handle(handler, e, r, e.known && door == "api" && r.Method != http.MethodGet)
+			if counts.count(door, e); log.Enabled(life, slog.LevelDebug) {
+				sender, _ := senderOf(r)
+				log.Debug("request", "door", door, "operation", e.operation, "status", e.status, "from", sender.String(), "took", time.Since(e.began))
+			}
 		}),
-		BaseContext: func(net.Listener) context.Context { return ctx },
+		BaseContext: func(net.Listener) context.Context { return life },
 		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
-			return context.WithValue(ctx, connKey{}, conn)
+			return context.WithValue(ctx, connKey{}, bare(conn))
 		},
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-		ConnState: func(_ net.Conn, state http.ConnState) {
+		ConnState: func(conn net.Conn, state http.ConnState) {
 			switch state {
 			case http.StateNew:
-				s.handling.Add(1)
+				if s.handling.Add(1); clients.count(conn, 1) {
+					_ = bare(conn).Close()
+				}
 			case http.StateClosed, http.StateHijacked:
+				clients.count(conn, -1)
 				s.handling.Done()
 			}
 		},
 	}
-	s.handling.Go(func() { _ = s.http.Serve(listener) })
+	for _, listener := range listeners {
+		s.handling.Go(func() { _ = s.http.Serve(listener) })
+	}
 	return s
+}
+
+// bare gives the connection under any TLS.
+func bare(conn net.Conn) net.Conn {
+	if secure, ok := conn.(*tls.Conn); ok {
+		return secure.NetConn()
+	}
+	return conn
+}
+
+func (p Parts) doors(doors Doors, counts traffic, log *slog.Logger) http.Handler {
+	private := http.NewServeMux()
+	p.routes(newRouter(private, log))
+	private.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		refuse(w, refusal.NotFound.Errorf("there is no %s %.200s; /api/openapi.json lists what there is", r.Method, r.URL.Path))
+	})
+	mux := http.NewServeMux()
+	mux.Handle("/", p.guard(doors.Pages))
+	mux.Handle("/mcp", p.guard(p.identify(doors.MCP)))
+	mux.Handle("/api/", p.guard(p.identify(private)))
+	mux.Handle("POST /api"+signIn, p.guard(private))
+	mux.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) {
+		writeJSON(w, http.StatusOK, map[string]string{"status": "ok"})
+	})
+	if p.Peers != nil {
+		mux.Handle("GET /metrics", p.guard(p.identify(p.metrics(counts))))
+	}
+	return mux
+}
+
+// handle ends a request when the hub stops, unless it changes something: its client could not tell whether to ask again.
+func (s *Server) handle(handler http.Handler, e *exchange, r *http.Request, changes bool) {
+	s.handling.Add(1) // The count of connections loses one that becomes a WebSocket.
+	defer s.handling.Done()
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	release := func() bool { s.changing.Add(-1); return true }
+	defer func() { release() }()
+	s.changing.Add(1)
+	e.stopWaiting = func() {
+		release()
+		release = context.AfterFunc(s.stopping, cancel)
+	}
+	if !changes {
+		e.stopWaiting()
+	}
+	handler.ServeHTTP(e, r.WithContext(context.WithValue(ctx, exchangeKey{}, e)))
 }
 
 // URL is where a program on this machine finds the API.
@@ -111,11 +165,18 @@ func (s *Server) URL() string {
 	return "http://" + netip.AddrPortFrom(addr, s.address.Port()).String()
 }
 
-// Close ends the streams, gives other requests a moment to finish, and waits for every handler.
+// Close takes no more requests, ends the streams, lets changes under way finish, and waits for every handler.
 func (s *Server) Close() {
-	s.cancel()
-	ctx, cancel := context.WithTimeout(context.Background(), 250*time.Millisecond)
-	defer cancel()
-	_, _ = s.http.Shutdown(ctx), s.http.Close()
+	s.stop()
+	for end := time.Now().Add(grace); ; {
+		moment, cancel := context.WithTimeout(context.Background(), 250*time.Millisecond)
+		busy := s.changing.Load() > 0 // One that ends within the moment has not yet sent its answer.
+		err := s.http.Shutdown(moment)
+		if cancel(); err == nil || !busy || time.Now().After(end) {
+			break
+		}
+	}
+	s.abort()
+	_ = s.http.Close()
 	s.handling.Wait()
 }

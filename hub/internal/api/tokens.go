@@ -1,9 +1,7 @@
 package api
 
 import (
-	"cmp"
 	"context"
-	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -24,7 +22,7 @@ type signInRequest struct {
 	Code string `header:"Authorization" doc:"Bearer, and the code that ends the link"`
 }
 
-func (p Parts) tokenRoutes(r router, local string) {
+func (p Parts) tokenRoutes(r router) {
 	read(r, "/tokens", "List the tokens, and the browsers that are signed in", p.Tokens.List)
 	route(r, "POST /tokens", "Make a token", func(_ context.Context, who auth.Caller, in *body[auth.NewToken]) (auth.Issued, error) {
 		err := p.Setup.CheckReach(who, in.Body.Reach)
@@ -38,10 +36,10 @@ func (p Parts) tokenRoutes(r router, local string) {
 	})
 	onName(r, "DELETE /tokens/{name}", "Revoke a token or a session, by its name or the start of its id", p.Tokens.Revoke)
 
-	route(r, "POST /sign-in-links", "Make a link that signs one browser in", func(_ context.Context, who auth.Caller, _ *struct{}) (Link, error) {
+	route(r, "POST /sign-in-links", "Make a link that signs one browser in", func(ctx context.Context, who auth.Caller, _ *struct{}) (Link, error) {
 		code, expires, err := p.Tokens.Code(who)
 		// A browser sends a fragment nowhere, so the code reaches no log and no link preview.
-		return Link{strings.TrimSuffix(cmp.Or(p.Config.Now().PublicURL, local), "/") + "/#sign-in=" + code, expires}, err
+		return Link{URLOf(ctx) + "/#sign-in=" + code, expires}, err
 	})
 	register(r, "POST "+signIn, "Spend a link's code on a session", func(_ context.Context, _ auth.Caller, in *signInRequest) (*body[auth.Issued], error) {
 		session, err := p.Tokens.SignIn(Bearer(in.Code))

@@ -4,10 +4,8 @@ package auth
 
 import (
 	"slices"
-	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/refusal"
-	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
 // Scope is a level of access. Each includes those before it.
@@ -57,20 +55,4 @@ func (c Caller) May(scope Scope) error {
 		return refusal.Forbidden.Errorf("this token's scope does not allow that")
 	}
 	return nil
-}
-
-// AuditStream holds an Act for each change of who or what is trusted.
-const AuditStream = "audit"
-
-// Act is an entry of AuditStream.
-type Act struct {
-	Time    time.Time `json:"time"`
-	By      string    `json:"by"`
-	Action  string    `json:"action"`
-	Subject string    `json:"subject"`
-}
-
-// Audit records what the caller did, in the transaction that does it.
-func (c Caller) Audit(tx *store.Tx, action, subject string) {
-	tx.AppendJSON(AuditStream, Act{Time: time.Now().UTC(), By: c.Name, Action: action, Subject: subject})
 }

@@ -64,6 +64,22 @@ func (s *Secrets) Values() (values []string) {
 	return values
 }
 
+// Known is Values, with the keys that the settings take from the environment, and the webhook's URL.
+func (s *Secrets) Known(settings *config.Settings) []string {
+	var names []string
+	for _, model := range settings.Models {
+		names = append(names, model.Secrets()...)
+	}
+	for _, server := range settings.MCPServers {
+		names = append(names, server.Secrets()...)
+	}
+	known := append(s.Values(), settings.Notify.Webhook)
+	for _, name := range names {
+		known = append(known, s.Key(name))
+	}
+	return slices.DeleteFunc(known, func(value string) bool { return len(value) < minSecret })
+}
+
 // List names the secrets.
 func (s *Secrets) List(who Caller) ([]Secret, error) {
 	if err := who.May(Read); err != nil {

@@ -131,6 +131,12 @@ func (t *Tokens) find(hash string) (*credential, bool) {
 	return c, ok && (!c.Session || time.Now().Before(c.Expires))
 }
 
+// Knows reports whether a token is valid.
+func (t *Tokens) Knows(secret string) bool {
+	_, known := t.find(hashOf(secret))
+	return known
+}
+
 // Admit gives the holder of a token, and a context that also ends when the token does. The caller must call leave.
 func (t *Tokens) Admit(ctx context.Context, secret string) (who Caller, admitted context.Context, leave func(), err error) {
 	hash := hashOf(secret)

@@ -17,7 +17,7 @@ func (a *app) agent() *cobra.Command {
 	return group("agent", "See the local agents, and make new ones",
 		a.agentNew(),
 		local(a, "templates", "List the templates that a new agent can be copied from", 0, 0, get[[]starters.Template]("/agent-templates"), a.showTemplates),
-		remote(a, "list", "List the agents that have loaded", 0, get[[]agent.Agent]("/agents"), a.showAgents))
+		local(a, "list", "List the agents that have loaded", 0, 0, get[[]agent.Agent]("/agents"), a.showAgents))
 }
 
 func (a *app) agentNew() *cobra.Command {

@@ -58,7 +58,7 @@ func (a *app) catalog(ctx context.Context, home config.Home) (catalog plugin.Cat
 	if installed, _ := os.ReadDir(home.Path(config.PluginsDir)); len(installed) == 0 {
 		return plugin.Bundled()
 	}
-	a.homeFlag = string(home)
+	a.homeFlag, a.here = string(home), true
 	err = a.withPlugins(ctx, func(hub client.Client) (err error) {
 		catalog, err = client.Get[plugin.Catalog](ctx, hub, "/plugins")
 		return err

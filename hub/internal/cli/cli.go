@@ -21,6 +21,8 @@ import (
 type app struct {
 	homeFlag string
 	json     bool
+	// here says that the command is about the home's own files, whatever it has logged in to.
+	here bool
 	// Results go to out, and progress to progress.
 	out, progress *terminal
 }
@@ -35,8 +37,8 @@ func Main(args []string) int {
 
 	a := &app{out: newTerminal(os.Stdout), progress: newTerminal(os.Stderr)}
 	root := group("hubbub", "Let your agents work with your colleagues' agents, under your control",
-		a.demo(), a.initHome(), a.serve(), a.open(), a.status(), a.check(),
-		a.chat(), a.thread(), a.peer(), a.conversation(), a.approval(), a.agent(), a.run(), a.tool(), a.plugin(), a.secret(), a.token(),
+		a.demo(), a.initHome(), a.serve(), a.open(), a.login(), a.logout(), a.status(), a.check(), a.doctor(), a.model(),
+		a.chat(), a.thread(), a.peer(), a.conversation(), a.approval(), a.agent(), a.run(), a.tool(), a.plugin(), a.secret(), a.token(), a.audit(),
 		a.memory(), a.lounge(), a.workflow(), a.space(), a.doc(), a.onboard())
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentFlags().StringVar(&a.homeFlag, "home", "", "the hub's `folder` (default $HUBBUB_HOME, else hubbub in your config directory)")
@@ -127,7 +129,7 @@ func (a *app) print(result any, show func()) error {
 	return a.out.err
 }
 
-// connect finds the hub: the one on --home, else the one at $HUBBUB_URL, else the one on the usual home.
+// connect finds the hub: the one at $HUBBUB_URL, unless there is a --home; else the one that the home has logged in to, or that runs on it.
 func (a *app) connect() (client.Client, error) {
 	if url := os.Getenv("HUBBUB_URL"); url != "" && a.homeFlag == "" {
 		return client.Client{URL: url, Token: os.Getenv("HUBBUB_TOKEN")}, nil
@@ -135,6 +137,9 @@ func (a *app) connect() (client.Client, error) {
 	home, err := config.FindHome(a.homeFlag)
 	if err != nil {
 		return client.Client{}, err
+	}
+	if hub, err := loginOf(home); !a.here && (hub.URL != "" || err != nil) {
+		return hub, err
 	}
 	return connectHome(home)
 }

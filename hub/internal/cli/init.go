@@ -38,7 +38,7 @@ func (a *app) initHome() *cobra.Command {
 			}
 			written, kept, err := starter.Write(string(home))
 			result := setUp{Home: home, Written: append([]string{}, written...), Kept: append([]string{}, kept...), Granted: []string{}}
-			a.homeFlag = string(home) // The grants are this home's, whatever $HUBBUB_URL says.
+			a.homeFlag, a.here = string(home), true // The grants are this home's, whatever $HUBBUB_URL says.
 			// A script, which has named the starter, is not asked.
 			use := map[bool]string{true: "read and write", false: "read"}[starter.Writes]
 			if err == nil && starter.Plugin != "" && (yes || !interactive() || a.answers(ctx, true, "Let the %s plugin %s %s?", starter.Plugin, use, home.Path(config.FilesDir))) {

@@ -81,6 +81,10 @@ func (l *Live) needsRestart(s *Settings) (key string) {
 	switch {
 	case s.HTTP != l.started.HTTP:
 		return "http"
+	case s.PlainHTTP != l.started.PlainHTTP:
+		return "plain_http"
+	case s.HTTPS.Listen != l.started.HTTPS.Listen:
+		return "https.listen"
 	case s.QUIC != l.started.QUIC:
 		return "quic"
 	case s.Limits.PluginMemory != l.started.Limits.PluginMemory:

@@ -17,6 +17,8 @@ type Settings struct {
 	Source         Source               `yaml:"-"`
 	Name           string               `yaml:"name"`
 	HTTP           string               `yaml:"http"`
+	PlainHTTP      bool                 `yaml:"plain_http"`
+	HTTPS          HTTPS                `yaml:"https"`
 	PublicURL      string               `yaml:"public_url"`
 	AllowedOrigins []string             `yaml:"allowed_origins"`
 	QUIC           string               `yaml:"quic"`
@@ -74,6 +76,7 @@ type Limits struct {
 	PeerConversations int      `yaml:"peer_conversations"`
 	PeerStorage       Size     `yaml:"peer_storage"`
 	PeerTokens        int      `yaml:"peer_tokens"`
+	Requests          int      `yaml:"requests"`
 	ModelCalls        int      `yaml:"model_calls"`
 	Tokens            int      `yaml:"tokens"`
 	ToolCalls         int      `yaml:"tool_calls"`
@@ -97,7 +100,7 @@ const MaxPluginSize = 256 << 20
 func parseSettings(content []byte) (*Settings, error) {
 	s := &Settings{Notify: Notify{Desktop: true}, Limits: Limits{
 		Message: 1 << 20, Attachments: 4 << 20, Document: MaxDocument, Rounds: 10,
-		PeerConversations: 1000, PeerStorage: 1 << 30, PeerTokens: 5_000_000,
+		PeerConversations: 1000, PeerStorage: 1 << 30, PeerTokens: 5_000_000, Requests: 200,
 		ModelCalls: 50, Tokens: 1_000_000, ToolCalls: 500, Depth: 4, RunTime: Duration(30 * time.Minute),
 		ToolData: 4 << 20, ToolTime: Duration(30 * time.Second),
 		PluginMemory: 128 << 20, PluginCalls: 16, PluginResponse: 16 << 20, PluginEvents: 64 << 20, PluginSize: 64 << 20,
@@ -125,6 +128,7 @@ func (s *Settings) check() error {
 		s.Source.checkAddress("http", s.HTTP),
 		s.Source.checkAddress("quic", s.QUIC),
 		s.Source.checkChoice("discovery", s.Discovery, Visible, Hidden, Off),
+		s.HTTPS.check(s.Source),
 		s.Limits.check(s.Source),
 		s.checkMCPServers(),
 		s.settleModels(),
@@ -162,6 +166,7 @@ func (l Limits) check(source Source) error {
 		checkRange(source, "limits.attachments", l.Attachments, 1<<10, wire.MaxAttached),
 		checkRange(source, "limits.document", l.Document, 1<<10, MaxDocument),
 		checkRange(source, "limits.peer_tokens", l.PeerTokens, 1, many),
+		checkRange(source, "limits.requests", l.Requests, 1, 1_000_000),
 		checkRange(source, "limits.model_calls", l.ModelCalls, 1, many),
 		checkRange(source, "limits.tokens", l.Tokens, 1, many),
 		checkRange(source, "limits.tool_calls", l.ToolCalls, 1, many),

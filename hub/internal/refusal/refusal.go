@@ -23,6 +23,7 @@ const (
 	NotFound     Code = "NOT_FOUND"
 	Conflict     Code = "CONFLICT"    // not in the present state
 	TooLarge     Code = "TOO_LARGE"   // past a stated limit
+	TooMany      Code = "TOO_MANY"    // it may work in a moment
 	Unreachable  Code = "UNREACHABLE" // another machine did not answer
 	DiskFull     Code = "DISK_FULL"   // it may work later
 	Internal     Code = "INTERNAL"    // any error that is not a refusal

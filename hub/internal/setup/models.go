@@ -148,9 +148,9 @@ type Trial struct {
 	Milliseconds int64 `json:"milliseconds" doc:"Until its first token"`
 }
 
-// TestModel asks a model for a word, once and with no fallback, and stops at its first token.
+// TestModel asks a model for a word or, if it embeds, a vector, once and with no fallback, and stops at its first token.
 func (e *Editor) TestModel(ctx context.Context, who auth.Caller, name string) (Trial, error) {
-	_, settings, err := e.findModel(who, name)
+	files, settings, err := e.findModel(who, name)
 	if err != nil {
 		return Trial{}, err
 	}
@@ -159,7 +159,11 @@ func (e *Editor) TestModel(ctx context.Context, who auth.Caller, name string) (T
 	defer stop(nil)
 	began, answered := time.Now(), errors.New("it answered")
 	heard := func(string) { stop(answered) }
-	_, err = e.Models.Complete(ctx, settings, model.Request{Messages: []model.Message{{Role: model.User, Text: "Say OK."}}, Say: heard, Think: heard})
+	if name == files.Memory.Embeddings {
+		_, err = e.Models.Embed(ctx, settings, []string{"OK"})
+	} else {
+		_, err = e.Models.Complete(ctx, settings, model.Request{Messages: []model.Message{{Role: model.User, Text: "Say OK."}}, Say: heard, Think: heard})
+	}
 	if err = cmp.Or(context.Cause(ctx), err); err != nil && !errors.Is(err, answered) {
 		return Trial{}, refusal.Unreachable.Errorf("%v", err)
 	}

@@ -12,7 +12,8 @@ import (
 
 const recordTTL = 120 // seconds
 
-var group = &net.UDPAddr{IP: net.IPv4(224, 0, 0, 251), Port: 5353}
+// Group is where mDNS is spoken.
+var Group = &net.UDPAddr{IP: net.IPv4(224, 0, 0, 251), Port: 5353}
 
 // announce sends the records unasked, which pion/mdns never does. With a TTL of
 // 0 it is a goodbye. pion ignores TTLs but reports a changed port, so a goodbye
@@ -27,13 +28,13 @@ func (p *plan) announce(port uint16, ttl uint32) {
 			continue
 		}
 		// Responders are believed only from port 5353.
-		socket, err := net.ListenMulticastUDP("udp4", &network.Interface, group)
+		socket, err := net.ListenMulticastUDP("udp4", &network.Interface, Group)
 		if err != nil {
 			continue
 		}
 		options := ipv4.NewPacketConn(socket)
 		_, _ = options.SetMulticastLoopback(true), options.SetMulticastTTL(255)
-		_, _ = socket.WriteTo(packet, group)
+		_, _ = socket.WriteTo(packet, Group)
 		_ = socket.Close()
 	}
 }

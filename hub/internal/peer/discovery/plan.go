@@ -46,21 +46,26 @@ func Networks(listen netip.Addr) ([]Network, error) {
 	return networks, err
 }
 
+// Usable lists the Networks that have multicast, of those that are named if any is.
+func Usable(listen netip.Addr, named []string) ([]Network, error) {
+	networks, err := Networks(listen)
+	networks = slices.DeleteFunc(networks, func(n Network) bool {
+		return n.Flags&(net.FlagMulticast|net.FlagLoopback) == 0 || len(named) > 0 && !slices.Contains(named, n.Name)
+	})
+	if err == nil && len(networks) == 0 {
+		err = errors.New("no interface that `quic` and `discovery_interfaces` allow is up with IPv4 and multicast")
+	}
+	return networks, err
+}
+
 // plan gives nil when discovery is off, or cannot run.
 func (d *Directory) plan(settings *config.Settings) (*plan, error) {
 	if settings.Discovery == config.Off {
 		return nil, nil
 	}
-	networks, err := Networks(d.listen.Addr())
+	networks, err := Usable(d.listen.Addr(), settings.Interfaces)
 	if err != nil {
 		return nil, err
-	}
-	networks = slices.DeleteFunc(networks, func(n Network) bool {
-		return n.Flags&(net.FlagMulticast|net.FlagLoopback) == 0 ||
-			len(settings.Interfaces) > 0 && !slices.Contains(settings.Interfaces, n.Name)
-	})
-	if len(networks) == 0 {
-		return nil, errors.New("no interface that `quic` and `discovery_interfaces` allow is up with IPv4 and multicast")
 	}
 	return &plan{id: d.id, name: settings.Name, visible: settings.Discovery == config.Visible, listen: d.listen, networks: networks}, nil
 }

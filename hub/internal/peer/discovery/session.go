@@ -25,7 +25,7 @@ type session struct {
 }
 
 func start(p *plan, hear func(Hub, netip.AddrPort)) (*session, error) {
-	socket, err := net.ListenUDP("udp4", group)
+	socket, err := net.ListenUDP("udp4", Group)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,92 @@
+package api
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/hubbub/hubbub/hub/internal/auth"
+)
+
+// traffic counts requests. No label holds what a client wrote, so none can grow, or leak.
+type traffic struct {
+	requests *prometheus.CounterVec
+	waits    *prometheus.HistogramVec
+}
+
+func newTraffic() traffic {
+	return traffic{
+		prometheus.NewCounterVec(prometheus.CounterOpts{Name: "hubbub_http_requests_total", Help: "Requests that have ended."}, []string{"door", "operation", "code"}),
+		prometheus.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "hubbub_http_wait_seconds", Help: "Time until an answer began.", Buckets: prometheus.ExponentialBuckets(0.001, 4, 9),
+		}, []string{"door"}),
+	}
+}
+
+func doorOf(r *http.Request) string {
+	switch first, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/"); first {
+	case "api", "mcp", "health", "metrics":
+		return strings.Clone(first)
+	}
+	return "console"
+}
+
+func (t traffic) count(door string, e *exchange) {
+	t.requests.WithLabelValues(door, e.operation, strconv.Itoa(cmp.Or(e.status, http.StatusOK))).Inc()
+	t.waits.WithLabelValues(door).Observe(e.waited.Seconds())
+}
+
+// metrics reads the hub's state at each scrape, so nothing is kept up for one that never comes.
+func (p Parts) metrics(t traffic) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		state, err := p.measure(CallerOf(r.Context()))
+		if err != nil {
+			refuse(w, err)
+			return
+		}
+		all := prometheus.NewRegistry()
+		all.MustRegister(t.requests, t.waits, state, collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+			collectors.NewGoCollector(collectors.WithGoCollectorRuntimeMetrics(collectors.MetricsGC)))
+		promhttp.HandlerFor(all, promhttp.HandlerOpts{DisableCompression: true}).ServeHTTP(w, r)
+	})
+}
+
+// readings are the hub's state at one moment.
+type readings []prometheus.Metric
+
+func (readings) Describe(chan<- *prometheus.Desc) {}
+
+func (rs readings) Collect(to chan<- prometheus.Metric) {
+	for _, reading := range rs {
+		to <- reading
+	}
+}
+
+// add takes a name that ends in _total for a counter's, and labels as a name and a value in turn.
+func (rs *readings) add(name, help string, value int64, labels ...string) {
+	kind, named := prometheus.GaugeValue, prometheus.Labels{}
+	if strings.HasSuffix(name, "_total") {
+		kind = prometheus.CounterValue
+	}
+	for ; len(labels) > 1; labels = labels[2:] {
+		named[labels[0]] = labels[1]
+	}
+	*rs = append(*rs, prometheus.MustNewConstMetric(prometheus.NewDesc("hubbub_"+name, help, nil, named), kind, float64(value)))
+}
+
+func (p Parts) measure(who auth.Caller) (rs readings, err error) {
+	status, err := p.Status(who)
+	if err != nil {
+		return nil, err
+	}
+	rs.add("problems", "Faults that `hubbub status` names.", int64(len(status.Problems)))
+	for state, peers := range map[string]int{"online": status.Online, "offline": status.Peers - status.Online} {
+		rs.add("peers", "Hubs that this one has paired with.", int64(peers), "state", state)
+	}
+	return rs, nil
+}

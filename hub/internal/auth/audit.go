@@ -1,0 +1,73 @@
+package auth
+
+import (
+	"encoding/json"
+	"log/slog"
+	"time"
+
+	"github.com/hubbub/hubbub/hub/internal/store"
+)
+
+// AuditStream holds an Act for each change of who or what is trusted.
+const AuditStream = "audit"
+
+// Act is an entry of the audit trail.
+type Act struct {
+	Time    time.Time `json:"time"`
+	By      string    `json:"by" doc:"The name of a token, or a plugin"`
+	Action  string    `json:"action"`
+	Subject string    `json:"subject"`
+}
+
+// Audit records what the caller did, in the transaction that does it.
+func (c Caller) Audit(tx *store.Tx, action, subject string) {
+	tx.AppendJSON(AuditStream, Act{Time: time.Now().UTC(), By: c.Name, Action: action, Subject: subject})
+}
+
+// Trail gives a page of the acts, newest first. It names tokens and secrets, so it is for an admin.
+func (t *Tokens) Trail(who Caller, page store.Page) (acts []Act, next uint64, err error) {
+	if err := who.May(Admin); err != nil {
+		return nil, 0, err
+	}
+	err = t.store.View(func(s *store.Snapshot) error {
+		acts, next = store.DecodeNewest[Act](s, AuditStream, page)
+		return nil
+	})
+	return acts, next, err
+}
+
+// LogActs copies each act from now on to a log, which can be kept off this machine, until stop is called.
+func (t *Tokens) LogActs(log *slog.Logger) (stop func(), err error) {
+	news := store.NewSignal()
+	acts, err := store.Read(t.store, func(s *store.Snapshot) (uint64, error) { return s.Head(AuditStream).Seq, nil })
+	if err != nil {
+		return nil, err
+	}
+	follower, err := t.store.Follow(AuditStream, acts, news)
+	if err != nil {
+		return nil, err
+	}
+	tell := func() {
+		update, _ := follower.Next() // The trail itself has them all the same.
+		for _, entry := range update.Entries {
+			if act := new(Act); json.Unmarshal(entry.Body, act) == nil {
+				log.Info("audit", "by", act.By, "action", act.Action, "subject", act.Subject)
+			}
+		}
+	}
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		defer follower.Close()
+		for {
+			select {
+			case <-news:
+				tell()
+			case <-stopping:
+				tell()
+				return
+			}
+		}
+	}()
+	return func() { close(stopping); <-stopped }, nil
+}

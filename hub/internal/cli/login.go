@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hubbub/hubbub/hub/internal/api"
+	"github.com/hubbub/hubbub/hub/internal/cli/client"
+	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/refusal"
+)
+
+// loginFile, in a home, names the remote hub to which its commands go.
+const loginFile = "login.json"
+
+// loginOf gives the zero Client for a home that has no login.
+func loginOf(home config.Home) (hub client.Client, err error) {
+	text, err := os.ReadFile(home.Path(loginFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return hub, nil
+	} else if err == nil && (json.Unmarshal(text, &hub) != nil || hub.URL == "") {
+		err = fmt.Errorf("%s is damaged; run `hubbub login` again, or `hubbub logout`", home.Path(loginFile))
+	}
+	return hub, err
+}
+
+// hubAddress reads a URL as a person types or pastes it.
+func hubAddress(typed string, plain bool) (string, error) {
+	if typed = strings.TrimSpace(typed); !strings.Contains(typed, "://") {
+		typed = "https://" + typed
+	}
+	u, err := url.Parse(typed)
+	switch {
+	case err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && u.Scheme != "http": // It may hold a password, so it is not repeated.
+		return "", refusal.Invalid.Errorf("give the hub's address, as in https://hub.example.com")
+	case u.Scheme == "http" && !plain && u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback():
+		return "", refusal.Invalid.Errorf("that would send the token over the network in plain HTTP; use https://, or add --plain-http if the network is private")
+	}
+	return u.Scheme + "://" + u.Host, nil
+}
+
+func (a *app) login() *cobra.Command {
+	var plain bool
+	cmd := command("login URL", "Have commands go to a remote hub, with a token from standard input", 1, 1, func(ctx context.Context, args []string) error {
+		address, err := hubAddress(args[0], plain)
+		home, homeErr := config.FindHome(a.homeFlag)
+		if err = cmp.Or(err, homeErr); err != nil {
+			return err
+		}
+		token, err := a.readSecret(ctx)
+		hub := client.Client{URL: address, Token: strings.TrimSpace(token)}
+		if err != nil || len(strings.Fields(hub.Token)) != 1 {
+			return cmp.Or(err, refusal.Invalid.Errorf("give a token, and nothing else, on standard input; on the hub, `hubbub token create NAME --scope admin` makes one"))
+		}
+		status, err := client.Get[api.Status](ctx, hub, "/status")
+		if refused, ok := errors.AsType[*api.Error](err); err != nil && (!ok || refused.Code != refusal.Forbidden || !isLimited(ctx, hub)) {
+			return err
+		}
+		saved, _ := json.Marshal(hub) // It is two strings.
+		if err := cmp.Or(home.Make(), os.WriteFile(home.Path(loginFile), saved, 0o600)); err != nil {
+			return err
+		}
+		return a.print(map[string]string{"url": hub.URL, "name": status.Name}, func() {
+			a.out.printf("Commands now go to %s, until `hubbub logout`.\n", hub.URL)
+		})
+	})
+	cmd.Flags().BoolVar(&plain, "plain-http", false, "allow an http:// address beyond this machine")
+	return cmd
+}
+
+// isLimited reports whether a token that may not see the status is good all the same.
+func isLimited(ctx context.Context, hub client.Client) bool {
+	_, err := client.Get[any](ctx, hub, "/spaces")
+	return err == nil
+}
+
+func (a *app) logout() *cobra.Command {
+	return command("logout", "Have commands go to this machine's hub again", 0, 0, func(context.Context, []string) error {
+		home, err := config.FindHome(a.homeFlag)
+		if err == nil {
+			err = os.Remove(home.Path(loginFile))
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			return refusal.NotFound.Errorf("%s has no login", home)
+		} else if err != nil {
+			return err
+		}
+		return a.print(struct{}{}, func() { a.out.printf("Logged out. The token works until `hubbub token revoke` ends it on that hub.\n") })
+	})
+}
