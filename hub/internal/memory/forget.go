@@ -28,19 +28,26 @@ type doomed struct {
 	rest string
 }
 
-// Forget deletes a memory, and all by which a model could still learn what it said.
-func (ms *Memories) Forget(ctx context.Context, who auth.Caller, typed string) (gone Forgotten, err error) {
-	m, err := ms.Show(who, typed)
-	if err = cmp.Or(who.May(auth.Admin), err); err != nil {
-		return gone, err
-	}
-	if err := ms.forget(ctx, m, &gone); err != nil {
-		return gone, err
-	}
-	return gone, ms.audit(who, "forget", m.Type+" "+m.ID+" of "+m.Agent)
+// erasure is one order to forget, over all its transactions.
+type erasure struct {
+	Forgotten
+	who     auth.Caller
+	subject string
+	audited bool
 }
 
-func (ms *Memories) forget(ctx context.Context, m Memory, gone *Forgotten) error {
+// Forget deletes a memory, and all by which a model could still learn what it said.
+func (ms *Memories) Forget(ctx context.Context, who auth.Caller, typed string) (Forgotten, error) {
+	m, err := ms.Show(who, typed)
+	if err = cmp.Or(who.May(auth.Admin), err); err != nil {
+		return Forgotten{}, err
+	}
+	gone := &erasure{who: who, subject: m.Type + " " + m.ID + " of " + m.Agent}
+	err = ms.forget(ctx, m, gone)
+	return gone.Forgotten, err
+}
+
+func (ms *Memories) forget(ctx context.Context, m Memory, gone *erasure) error {
 	t := newTrace()
 	err := ms.store.View(func(s *store.Snapshot) error { t.kin(s, m); return nil })
 	for pass := 0; pass < 2 && err == nil; pass++ { // The second is for a turn that has ended meanwhile. A later one finds its sources gone.
@@ -54,18 +61,19 @@ func (ms *Memories) forget(ctx context.Context, m Memory, gone *Forgotten) error
 }
 
 // ForgetAll deletes all of an agent's notes and messages.
-func (ms *Memories) ForgetAll(ctx context.Context, who auth.Caller, agent string) (gone Forgotten, err error) {
+func (ms *Memories) ForgetAll(ctx context.Context, who auth.Caller, agent string) (Forgotten, error) {
 	shelf, err := ms.shelf(who, agent)
 	if err = cmp.Or(who.May(auth.Admin), err); err != nil {
-		return gone, err
+		return Forgotten{}, err
 	} else if shelf == Team {
-		return gone, refusal.Invalid.Errorf("each of the team's notes is one agent's; forget them one by one")
+		return Forgotten{}, refusal.Invalid.Errorf("each of the team's notes is one agent's; forget them one by one")
 	}
+	gone := &erasure{who: who, subject: "all of " + agent}
 	published, err := store.Read(ms.store, func(s *store.Snapshot) ([]Memory, error) {
 		return slices.DeleteFunc(slices.Collect(under(s, listPrefix+teamShelf+"/"+Note, "", store.Ascending)), func(n Memory) bool { return shelfOf(n.Agent) != shelf }), nil
 	})
 	for i := 0; i < len(published) && err == nil; i++ { // Other agents may have repeated these.
-		err = ms.forget(ctx, published[i], &gone)
+		err = ms.forget(ctx, published[i], gone)
 	}
 	for _, ofType := range []string{Message, Note} {
 		for from := ""; err == nil; {
@@ -83,24 +91,26 @@ func (ms *Memories) ForgetAll(ctx context.Context, who auth.Caller, agent string
 			if len(t.doomed) == 0 {
 				break
 			}
-			err = cmp.Or(err, ms.erase(slices.Collect(maps.Values(t.doomed)), &gone))
+			err = cmp.Or(err, ms.erase(slices.Collect(maps.Values(t.doomed)), gone))
 		}
 	}
-	return gone, cmp.Or(err, ms.audit(who, "forget", "all of "+agent))
+	if err == nil {
+		err = ms.erase(nil, gone) // The order is audited even if there was nothing.
+	}
+	return gone.Forgotten, err
 }
 
-func (ms *Memories) audit(who auth.Caller, action, subject string) error {
-	return ms.store.Update(func(tx *store.Tx) error { who.Audit(tx, action, subject); return nil })
-}
-
-// erase takes as many transactions as it needs.
-func (ms *Memories) erase(all []doomed, gone *Forgotten) error {
-	for len(all) > 0 {
+// erase takes as many transactions as it needs. An erasure's first has its audit entry, so no crash leaves a deletion without one.
+func (ms *Memories) erase(all []doomed, gone *erasure) error {
+	for ; len(all) > 0 || !gone.audited; gone.audited = true {
 		err := ms.store.Update(func(tx *store.Tx) error {
+			if !gone.audited {
+				gone.who.Audit(tx, "forget", gone.subject)
+			}
 			losses := map[string]map[string]Loss{}
 			for count := 0; len(all) > 0 && count < 50 && tx.Fullness() < 0.5; all, count = all[1:], count+1 {
 				d := all[0]
-				if ms.eraseOne(tx, d, gone); d.Type == Message {
+				if ms.eraseOne(tx, d, &gone.Forgotten); d.Type == Message {
 					if losses[d.Source.Thread] == nil {
 						losses[d.Source.Thread] = map[string]Loss{}
 					}
