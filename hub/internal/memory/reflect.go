@@ -37,6 +37,14 @@ func mindOf(s *store.Snapshot, shelf string) (m mind) {
 	return m
 }
 
+// behind reports whether there is a message to reflect on.
+func (m mind) behind(s *store.Snapshot, shelf string) bool {
+	for range s.Scan(listPrefix+shelf+"/"+Message+"/", placeOf(m.Through+1), store.Ascending) {
+		return true
+	}
+	return false
+}
+
 func (ms *Memories) planReflection(tx *store.Tx, agent string) {
 	name := reflectTimer + "/" + shelfOf(agent)
 	if _, set := schedule.Find(&tx.Snapshot, name); !set {
@@ -158,8 +166,11 @@ func unreflected(s *store.Snapshot, shelf string, now time.Time) (batch []Memory
 func (ms *Memories) reflectOnce(ctx context.Context, t thinker, done *Reflected) (more bool, err error) {
 	shelf := shelfOf(t.agent)
 	batch, err := store.Read(ms.store, func(s *store.Snapshot) ([]Memory, error) { return unreflected(s, shelf, ms.timers.Now()), nil })
-	notes, read, drawErr := ms.draw(ctx, t, batch)
-	if err = cmp.Or(err, drawErr); err != nil {
+	if err != nil {
+		return true, err
+	}
+	notes, read, err := ms.draw(ctx, t, batch)
+	if err != nil {
 		return true, err
 	}
 	more = true
@@ -175,7 +186,7 @@ func (ms *Memories) reflectOnce(ctx context.Context, t thinker, done *Reflected)
 			m.Through, m.Last = batch[len(batch)-1].Seq, ms.timers.Now().UTC()
 		}
 		tx.Put(mindPrefix+shelf, m)
-		if more = unreflected(&tx.Snapshot, shelf, m.Last) != nil; !more {
+		if more = m.behind(&tx.Snapshot, shelf); !more {
 			schedule.Cancel(tx, reflectTimer+"/"+shelf)
 		}
 		return err
