@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/dgraph-io/badger/v4"
 )
@@ -42,24 +41,15 @@ func (s *Store) Update(apply func(*Tx) error) error {
 
 func (s *Store) commit() {
 	defer close(s.stopped)
-	collected := time.Now()
 	for first := range s.changes {
+		s.writing.Lock()
 		b := batch{store: s, txn: s.db.NewTransaction(true)}
 		b.add(first)
 		for len(s.changes) > 0 && len(b.changes) < maxBatch {
 			b.add(<-s.changes)
 		}
-		if b.flush() == nil && time.Since(collected) > time.Minute { // Its changes have been told.
-			s.collect()
-			collected = time.Now()
-		}
-	}
-}
-
-// collect reclaims a file of the value log, which Badger leaves to us. That copies what is still in use, so it needs room.
-func (s *Store) collect() {
-	if free, err := freeSpace(s.dir); err == nil && free > reserve+compactionReserve+valueLogSize {
-		_ = s.db.RunValueLogGC(0.5) // It fails if no file is worth it.
+		_ = b.flush() // Its changes have been told.
+		s.writing.Unlock()
 	}
 }
 

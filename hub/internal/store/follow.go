@@ -149,10 +149,16 @@ func (f *Follower) read(last uint64) (entries []*Entry, err error) {
 	err = f.store.View(func(snapshot *Snapshot) error {
 		size := 0
 		for entry := range snapshot.Entries(f.live.stream, f.seq) {
-			entries, f.seq = append(entries, entry), entry.Seq
-			if size += entry.SizeVT(); f.seq == last || size > readLimit {
+			if entry.Seq > last {
 				break
 			}
+			entries, f.seq = append(entries, entry), entry.Seq
+			if size += entry.SizeVT(); f.seq == last || size > readLimit {
+				return nil
+			}
+		}
+		if snapshot.err == nil { // The rest has been pruned.
+			f.seq = last
 		}
 		return nil
 	})

@@ -106,8 +106,15 @@ func (s *Snapshot) Newest(stream string, page Page) (ids []string, next uint64) 
 	if page.Cursor != 0 {
 		next = min(next, page.Cursor)
 	}
-	for ; next > 0 && len(ids) < page.Limit; next-- {
-		ids = append(ids, string(s.Entry(stream, next).GetBody()))
+	for next > 0 {
+		if len(ids) == page.Limit && next > s.Pruned(stream) { // There is more, and no need to read it.
+			break
+		}
+		entry := s.nearest(stream, next, 1)
+		if entry == nil || len(ids) == page.Limit {
+			return ids, entry.GetSeq()
+		}
+		ids, next = append(ids, string(entry.Body)), entry.Seq-1
 	}
 	return ids, next
 }
@@ -122,12 +129,15 @@ func DecodeNewest[T any](s *Snapshot, stream string, page Page) (items []T, next
 	return items, next
 }
 
-// GetNewest reads a page of a stream of ids, and gives the record that each has under a prefix.
+// GetNewest reads a page of a stream of ids, and gives the record that each has under a prefix, unless that has been deleted.
 func GetNewest[T any](s *Snapshot, stream, prefix string, page Page) (records []T, next uint64) {
 	ids, next := s.Newest(stream, page)
-	records = make([]T, len(ids))
-	for i, id := range ids {
-		s.Get(prefix+id, &records[i])
+	records = make([]T, 0, len(ids))
+	for _, id := range ids {
+		var record T
+		if s.Get(prefix+id, &record) {
+			records = append(records, record)
+		}
 	}
 	return records, next
 }

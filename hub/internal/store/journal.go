@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"iter"
 	"slices"
 	"strings"
@@ -91,17 +90,15 @@ func (s *Snapshot) Entry(stream string, seq uint64) *Entry {
 	return &Entry{Seq: seq, Hash: value[:sha256.Size], Body: value[sha256.Size:]}
 }
 
-// Entries yields the entries that come after seq.
+// Entries yields the entries that come after seq, but for those that have been pruned.
 func (s *Snapshot) Entries(stream string, seq uint64) iter.Seq[*Entry] {
 	return func(yield func(*Entry) bool) {
-		for next, last := seq+1, s.Head(stream).Seq; next <= last; next++ {
-			entry := s.Entry(stream, next)
-			if entry == nil {
-				s.fail(stream, errors.New("an entry is missing"))
-			}
+		for at, last := seq, s.Head(stream).Seq; at < last; {
+			entry := s.nearest(stream, at+1, last)
 			if entry == nil || !yield(entry) {
 				return
 			}
+			at = entry.Seq
 		}
 	}
 }

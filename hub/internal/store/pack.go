@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"sync"
 
 	"github.com/dgraph-io/badger/v4"
@@ -30,11 +31,17 @@ func (w write) entry() *badger.Entry {
 	return badger.NewEntry(w.key, packer().EncodeAll(w.value, make([]byte, 0, len(w.value)/2))).WithMeta(packed)
 }
 
+// errMoved stands for the empty value, and no error, that Badger gives if it has deleted a file of the value log since the item was found.
+var errMoved = errors.New("its value is not in the value log")
+
 func valueOf(item *badger.Item) (value []byte, err error) {
 	if item.UserMeta() != packed {
 		return item.ValueCopy(nil)
 	}
 	err = item.Value(func(kept []byte) (err error) {
+		if len(kept) == 0 {
+			return errMoved
+		}
 		value, err = unpacker().DecodeAll(kept, nil)
 		return err
 	})

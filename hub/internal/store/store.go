@@ -1,5 +1,5 @@
 // Package store keeps what a hub learns: records, and the journal's named,
-// append-only streams. It is the only package that touches Badger.
+// append-only streams, which may be pruned. It is the only package that touches Badger.
 package store
 
 import (
@@ -38,6 +38,7 @@ type Store struct {
 	db      *badger.DB
 	changes chan *change
 	stopped chan struct{}
+	writing sync.Mutex // held for a batch, or to keep the committer from beginning one
 
 	full, ballasted bool // the committer's
 	ballasting      sync.WaitGroup

@@ -107,18 +107,22 @@ func (s *Snapshot) get(key []byte) []byte {
 			return w.value
 		}
 	}
-	item, err := s.txn.Get(key)
-	if errors.Is(err, badger.ErrKeyNotFound) {
-		return nil
+	value, err := s.stored(key)
+	if errors.Is(err, errMoved) { // The key now leads to its new place.
+		value, err = s.stored(key)
 	}
-	var value []byte
-	if err == nil {
-		value, err = valueOf(item)
-	}
-	if err != nil {
+	if err != nil && !errors.Is(err, badger.ErrKeyNotFound) {
 		s.fail(string(key), err)
 	}
 	return value
+}
+
+func (s *Snapshot) stored(key []byte) ([]byte, error) {
+	item, err := s.txn.Get(key)
+	if err != nil {
+		return nil, err
+	}
+	return valueOf(item)
 }
 
 func (s *Snapshot) fail(key string, err error) {

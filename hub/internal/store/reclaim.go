@@ -1,0 +1,109 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+)
+
+// Deleting frees nothing by itself. Badger drops a value once a compaction brings it together with what
+// has replaced it, and only then counts its place in the value log as waste. It compacts when new keys
+// press, which in a hub that is quiet, or that writes large values, may be gigabytes later or never.
+const (
+	churnKey = "churn"
+	// The tables are compacted once the churn is this share of the store, and at least minChurn. So the work keeps in step with what is written.
+	churnShare, minChurn = 0.25, 8 << 20
+	// waste is the share at which a file of the value log is rewritten. It is low since Badger
+	// looks only at the file with the most, so that one which falls short shields all smaller ones.
+	waste = 0.1
+	// flushKey is of no kind, and is written only to be dropped.
+	flushKey = "x"
+)
+
+// churn bounds the waste: it is what has been pruned since the last compaction, and what the store has grown by, which may be overwritten values.
+type churn struct{ Pruned, SizeThen int64 }
+
+// shed is Update for a change that deletes, and counts the bytes of that.
+func (s *Store) shed(apply func(*Tx)) error {
+	return s.Update(func(tx *Tx) error {
+		if apply(tx); len(tx.writes) == 0 {
+			return nil
+		}
+		var c churn
+		tx.Get(churnKey, &c)
+		for _, w := range tx.writes {
+			if item, err := tx.txn.Get(w.key); err == nil && w.value == nil {
+				c.Pruned += item.EstimatedSize()
+			}
+		}
+		tx.Put(churnKey, c)
+		return nil
+	})
+}
+
+// Reclaim gives the room of what is deleted or overwritten back to the disk. With little of that it only reads.
+// One goroutine calls it and Prune.
+func (s *Store) Reclaim(ctx context.Context) error {
+	if err := s.eraseDropped(ctx); err != nil {
+		return err
+	}
+	var c churn
+	_, err := s.Get(churnKey, &c)
+	size, sizeErr := s.size()
+	if err = cmp.Or(err, sizeErr); err != nil || !s.canRewrite() {
+		return err
+	}
+	if float64(c.Pruned+max(size-c.SizeThen, 0)) < max(churnShare*float64(size), minChurn) {
+		s.collect(ctx) // Badger's own compactions find waste too.
+		return nil
+	}
+	if err := s.compact(); err != nil {
+		return err
+	}
+	s.collect(ctx)
+	if size, err = s.size(); err != nil {
+		return err
+	}
+	return s.Update(func(tx *Tx) error { tx.Put(churnKey, churn{SizeThen: size}); return nil })
+}
+
+// compact merges all keys into one level. Flatten does that beside the writer, but leaves out those in memory,
+// and a first level that has none under it. Only dropping a prefix moves these, and for so long Badger refuses writes.
+func (s *Store) compact() error {
+	if err := s.Update(func(tx *Tx) error { tx.set([]byte(flushKey), []byte{0}); return nil }); err != nil {
+		return err
+	}
+	return s.use(func() error {
+		s.writing.Lock()
+		err := s.db.DropPrefix([]byte(flushKey))
+		s.writing.Unlock()
+		if err != nil {
+			return err
+		}
+		return s.db.Flatten(1)
+	})
+}
+
+// collect rewrites files of the value log, which Badger leaves to us. It fails once none is worth it.
+func (s *Store) collect(ctx context.Context) {
+	for ctx.Err() == nil && s.canRewrite() && s.use(func() error { return s.db.RunValueLogGC(waste) }) == nil {
+	}
+}
+
+// canRewrite reports whether there is room to copy what is still in use.
+func (s *Store) canRewrite() bool {
+	free, err := freeSpace(s.dir)
+	return err == nil && free > reserve+compactionReserve+valueLogSize
+}
+
+// size is that of the tables and the value log. It leaves out the log's open file, which is made at twice the size that it fills.
+func (s *Store) size() (size int64, err error) {
+	files, err := os.ReadDir(s.dir)
+	for _, file := range files {
+		if info, err := file.Info(); err == nil && (filepath.Ext(file.Name()) == ".sst" || filepath.Ext(file.Name()) == ".vlog") {
+			size += info.Size()
+		}
+	}
+	return max(size-2*valueLogSize, 0), err
+}
