@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 	"time"
 
@@ -32,12 +33,25 @@ func (s Size) MarshalText() ([]byte, error) {
 
 func (s Size) String() string { return strings.Replace(humanize.IBytes(uint64(s)), ".0 ", " ", 1) }
 
-// Duration is a length of time, written like "30s".
+// Duration is a length of time, written like "30s" or "2 weeks".
 type Duration time.Duration
+
+const day = 24 * time.Hour
+
+// longUnits are those that Go does not read.
+var longUnits = map[string]time.Duration{
+	"hour": time.Hour, "d": day, "day": day, "w": 7 * day, "week": 7 * day, "mo": 30 * day, "month": 30 * day, "y": 365 * day, "year": 365 * day,
+}
 
 // UnmarshalText reads a duration above zero.
 func (d *Duration) UnmarshalText(text []byte) error {
-	duration, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(string(text), " ", "")))
+	written := strings.ToLower(strings.ReplaceAll(string(text), " ", ""))
+	unit := strings.TrimLeft(written, "0123456789.")
+	count, _ := strconv.ParseFloat(strings.TrimSuffix(written, unit), 64) // If that fails, 0 is refused below.
+	if long, known := longUnits[strings.TrimSuffix(unit, "s")]; known {
+		written = fmt.Sprintf("%fh", count*long.Hours())
+	}
+	duration, err := time.ParseDuration(written)
 	if err != nil || duration <= 0 {
 		return fmt.Errorf("%q is not a length of time; write one like 30s or 5m", text)
 	}
