@@ -7,6 +7,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/retention"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -43,28 +44,29 @@ func (r *Runner) Runs(who auth.Caller, page store.Page) (runs []Run, next uint64
 }
 
 // Find gives the run whose id starts as typed.
-func (r *Runner) Find(who auth.Caller, typed string) (found Run, err error) {
-	id, err := r.Store.Resolve("run", typed)
-	if err = cmp.Or(who.May(auth.Read), err); err != nil {
-		return found, err
-	}
-	err = r.Store.View(func(s *store.Snapshot) error {
-		found = r.read(s, id)
-		return nil
-	})
-	return found, err
+func (r *Runner) Find(who auth.Caller, typed string) (Run, error) {
+	detail, err := r.find(who, typed, false)
+	return detail.Run, err
 }
 
 // Show is Find, with the run's steps.
-func (r *Runner) Show(who auth.Caller, typed string) (detail RunDetail, err error) {
-	if detail.Run, err = r.Find(who, typed); err != nil {
-		return detail, err
+func (r *Runner) Show(who auth.Caller, typed string) (RunDetail, error) {
+	return r.find(who, typed, true)
+}
+
+func (r *Runner) find(who auth.Caller, typed string, withSteps bool) (detail RunDetail, err error) {
+	id, err := r.Store.Resolve("run", typed)
+	if err = cmp.Or(who.May(auth.Read), err); err == nil {
+		err = r.Store.View(func(s *store.Snapshot) error {
+			if detail.Run = r.read(s, id); detail.ID == "" {
+				return refusal.NotFound.Errorf("there is no run %s any more", id)
+			} else if withSteps {
+				detail.Steps = store.Decode[Step](s, Stream(id))
+			}
+			return nil
+		})
 	}
-	err = r.Store.View(func(s *store.Snapshot) error {
-		detail = RunDetail{r.read(s, detail.ID), store.Decode[Step](s, Stream(detail.ID))}
-		return nil
-	})
-	return detail, err
+	return detail, retention.Explain(r.Store, runsStream, err)
 }
 
 // Asked gives the message that a run answers.

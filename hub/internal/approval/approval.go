@@ -10,6 +10,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/retention"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -100,6 +101,11 @@ func Ask(tx *store.Tx, question Approval) string {
 
 // Withdraw takes a question out of the inbox.
 func Withdraw(tx *store.Tx, id string) { tx.Delete(openPrefix + id) }
+
+// Retention deletes the old ids of questions that no longer wait, which is all that is left of those. No channel tells of them.
+var Retention = retention.Rule{Stream: askedStream, Period: retention.Logs, Expire: func(tx *store.Tx, id string, _ time.Time) bool {
+	return !tx.Has(openPrefix + id)
+}}
 
 // Find gives a question, if it still waits.
 func Find(s *store.Snapshot, id string) (question Approval, waits bool) {

@@ -111,6 +111,9 @@ func (c *Chats) Events(ctx context.Context, run agent.Run, after Cursor) iter.Se
 				return
 			}
 			update, err := follower.Next()
+			if err == nil && len(update.Entries) == 0 && !run.Ended.IsZero() { // Its end is still to be read, unless it has just been deleted.
+				_, err = c.agents.Find(auth.Owner, run.ID)
+			}
 			n.preview(update.Preview)
 			for _, entry := range update.Entries {
 				var step agent.Step

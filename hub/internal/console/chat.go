@@ -10,6 +10,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/document"
 	"github.com/hubbub/hubbub/hub/internal/memory"
+	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -84,9 +85,13 @@ func (v *visit) thread() (page, error) {
 		last, x.forgotten = turns[0].Run, turns[0].Forgotten
 	}
 	if x.paging.at == 0 {
-		turns = slices.DeleteFunc(turns, func(t chat.Turn) bool { return t.Run == last })
 		if x.last, err = v.turn(last); err == nil && thread.Running == "" {
 			err = x.last.hear(nil)
+		}
+		if refusal.CodeOf(err) == refusal.NotFound { // Its run is past retention, so it is shown like those before it.
+			x.last, err = nil, nil
+		} else {
+			turns = slices.DeleteFunc(turns, func(t chat.Turn) bool { return t.Run == last })
 		}
 	}
 	slices.Reverse(turns)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/retention"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -102,10 +103,16 @@ func (g *Gate) Borrower(who auth.Caller) *Caller {
 	return &Caller{Whitelist: who.Tools, Public: true, Run: direct{g.store}}
 }
 
+// directStream has the Records of the calls that belong to no run.
+const directStream = "tool-calls"
+
+// Retention deletes the old ones.
+var Retention = retention.Rule{Stream: directStream, Period: retention.Logs}
+
 // direct is the Run of a call that a person makes.
 type direct struct{ *store.Store }
 
-func (direct) Stream() string                             { return "tool-calls" }
+func (direct) Stream() string                             { return directStream }
 func (direct) Charge() error                              { return nil }
 func (d direct) Commit(apply func(*store.Tx) error) error { return d.Update(apply) }
 func (direct) BeforeWrite() error                         { return nil }

@@ -28,7 +28,7 @@ func (w *Workflows) startCall(x *execution, t *task, work map[string]any) error 
 	if err != nil {
 		return err
 	}
-	c := &call{w: w, task: x.idOf(t), stream: x.stream() + "/calls"}
+	c := &call{w: w, task: x.idOf(t), stream: x.calls()}
 	asked := tool.Call{Key: strconv.Itoa(t.number), ID: x.plan.Steps[t.step].ID, Name: x.plan.Steps[t.step].Tool, Arguments: string(arguments)}
 	cause, origin := x.cause(), agent.Origin{What: kind + " " + x.ID}
 	if cause.FromPeer {

@@ -53,6 +53,9 @@ type execution struct {
 
 func (x *execution) stream() string { return executionPrefix + x.ID }
 
+// calls names the stream of its tool steps' records.
+func (x *execution) calls() string { return x.stream() + "/calls" }
+
 // load reads an execution from its events.
 func (w *Workflows) load(s *store.Snapshot, id string) (*execution, error) {
 	x := new(execution)

@@ -12,11 +12,15 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/plugin/capability"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/retention"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/workflow/template"
 )
 
-const deliveryPrefix = "workflow-delivery/" // workflow/key → the id of the execution that it started
+const (
+	deliveryPrefix  = "workflow-delivery/"  // workflow/key → the id of the execution that it started
+	deliveredPrefix = "execution-delivery/" // and back, so that the key goes with the execution
+)
 
 // Start asks for an execution.
 type Start struct {
@@ -87,6 +91,7 @@ func (w *Workflows) Deliver(who auth.Caller, name, key string, body []byte) (Del
 		} else if !tx.Get(seen, &d.ID) {
 			d.ID = w.begin(tx, v, o).ID
 			tx.Put(seen, d.ID)
+			tx.Put(deliveredPrefix+d.ID, seen)
 		}
 		return d, nil
 	})
@@ -119,7 +124,7 @@ func (w *Workflows) resolve(typed string) (string, error) {
 	if refusal.CodeOf(err) == refusal.NotFound {
 		err = refusal.NotFound.Errorf("no execution has an id that starts with %.80q; see `hubbub workflow list`", typed)
 	}
-	return id, err
+	return id, retention.Explain(w.store, listStream, err)
 }
 
 // Cancel stops an execution, with its runs, calls, conversations and questions.

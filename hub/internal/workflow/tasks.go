@@ -34,6 +34,9 @@ func (x *execution) idOf(t *task) string { return x.ID + "/" + strconv.Itoa(t.nu
 func (w *Workflows) onTask(tx *store.Tx, id string, do func(*execution, *task) error) error {
 	of, digits, _ := strings.Cut(id, "/")
 	number, _ := strconv.Atoi(digits)
+	if w.busy[of] == nil && !tx.Has(executionPrefix+of) { // It is past retention, and its conversation has ended only now.
+		return nil
+	}
 	return w.change(tx, of, func(x *execution) error {
 		if t := x.live[number]; t != nil {
 			return do(x, t)

@@ -1,0 +1,13 @@
+package conversation
+
+import (
+	"strings"
+
+	"github.com/hubbub/hubbub/hub/internal/store"
+)
+
+// Holds is an agent.Holder. Until a conversation ends, each turn is given the tool calls of the runs before it.
+func Holds(s *store.Snapshot, origin string) bool {
+	id, ours := strings.CutPrefix(origin, kind+" ")
+	return ours && s.Has(busyPrefix+id)
+}
