@@ -167,13 +167,15 @@ func TestValueThatIsOverwrittenDoesNotPileUp(t *testing.T) {
 	}
 }
 
-// BenchmarkWaitBehindPruning deletes half of 400 MB of small values, and gives the longest that another change waited.
+// BenchmarkWaitBehindPruning deletes half of 400 MB of small values and of 200 MB of large ones, and gives the longest that another change waited.
 func BenchmarkWaitBehindPruning(b *testing.B) {
 	for b.Loop() {
 		s := open(b, b.TempDir())
 		for range 2000 {
-			fill(b, s, NewID(), 100, 1000)
-			fill(b, s, "log", 100, 1000)
+			for _, stream := range []string{NewID(), "log"} {
+				fill(b, s, stream, 100, 1000)
+				fill(b, s, stream, 1, 50_000)
+			}
 		}
 		beside := func(name string, work func() error) {
 			began, done := time.Now(), make(chan error, 1)
@@ -188,7 +190,7 @@ func BenchmarkWaitBehindPruning(b *testing.B) {
 			b.ReportMetric(time.Since(began).Seconds(), name+"-s")
 			b.ReportMetric(longest.Seconds()*1000, name+"-wait-ms")
 		}
-		beside("prune", func() error { return s.Prune(b.Context(), "log", 200_000, nil) })
+		beside("prune", func() error { return s.Prune(b.Context(), "log", 202_000, nil) })
 		beside("reclaim", func() error { return s.Reclaim(b.Context()) })
 	}
 }

@@ -74,21 +74,26 @@ func (s *Store) compact() error {
 	if err := s.Update(func(tx *Tx) error { tx.set([]byte(flushKey), []byte{0}); return nil }); err != nil {
 		return err
 	}
-	return s.use(func() error {
-		s.writing.Lock()
-		err := s.db.DropPrefix([]byte(flushKey))
-		s.writing.Unlock()
-		if err != nil {
-			return err
-		}
-		return s.db.Flatten(1)
-	})
+	if err := s.alone(func() error { return s.db.DropPrefix([]byte(flushKey)) }); err != nil {
+		return err
+	}
+	return s.use(func() error { return s.db.Flatten(1) })
 }
 
 // collect rewrites files of the value log, which Badger leaves to us. It fails once none is worth it.
+// Changes commit between the files, since a rewrite reads the memtable's version with no lock against them.
 func (s *Store) collect(ctx context.Context) {
-	for ctx.Err() == nil && s.canRewrite() && s.use(func() error { return s.db.RunValueLogGC(waste) }) == nil {
+	for ctx.Err() == nil && s.canRewrite() && s.alone(func() error { return s.db.RunValueLogGC(waste) }) == nil {
 	}
+}
+
+// alone is use, between two batches.
+func (s *Store) alone(work func() error) error {
+	return s.use(func() error {
+		s.writing.Lock()
+		defer s.writing.Unlock()
+		return work()
+	})
 }
 
 // canRewrite reports whether there is room to copy what is still in use.
