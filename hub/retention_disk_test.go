@@ -76,17 +76,17 @@ func TestDiskUseLevelsOff(t *testing.T) {
 	}
 }
 
-// BenchmarkDiskUseOverYears logs the most that each 90 days saw: 720 days of work, and then 180 of none.
+// BenchmarkDiskUseOverYears logs the least and the most that each 90 days saw: 720 days of work, and then 180 of none.
 func BenchmarkDiskUseOverYears(b *testing.B) {
 	for name, retention := range map[string]string{"default": "{}", "forever": "{runs: forever, logs: forever}"} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				use := workday{executions: 50, large: 40_000}.diskUse(b, retention, 720, 180)
-				var told string
-				for day := 0; day < len(use); day += 90 {
-					told += fmt.Sprintf("\ndays %d to %d: %d to %d MB", day+1, day+90, slices.Min(use[day:day+90]), slices.Max(use[day:day+90]))
+				var ranges []string
+				for quarter := range slices.Chunk(use, 90) {
+					ranges = append(ranges, fmt.Sprint(slices.Min(quarter), " to ", slices.Max(quarter), " MB"))
 				}
-				b.Log(strings.ReplaceAll(told, "\n", "; "))
+				b.Log(strings.Join(ranges, "; "))
 			}
 		})
 	}
