@@ -27,6 +27,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/peer"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
 	"github.com/hubbub/hubbub/hub/internal/plugin/capability"
+	"github.com/hubbub/hubbub/hub/internal/retention"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
 	"github.com/hubbub/hubbub/hub/internal/secret"
 	"github.com/hubbub/hubbub/hub/internal/setup"
@@ -233,6 +234,8 @@ func (h *Hub) start(parts *api.Parts, home config.Home, data *store.Store, log *
 	}
 	h.onClose(parts.Lounge.Start())
 	h.onClose(timers.Start())
+	h.onClose(retention.Start(data, files, timers.Clock, log,
+		workflow.Retention, agent.Retention(workflow.Holds, conversation.Holds), parts.Workflows.EventRetention(), tool.Retention, approval.Retention))
 	parts.Plugins.Watch()
 	return nil
 }

@@ -32,6 +32,7 @@ type Settings struct {
 	Memory         Memory               `yaml:"memory"`
 	Lounge         Lounge               `yaml:"lounge"`
 	Notify         Notify               `yaml:"notify"`
+	Retention      Retention            `yaml:"retention"`
 	Limits         Limits               `yaml:"limits"`
 }
 
@@ -106,6 +107,7 @@ func parseSettings(content []byte) (*Settings, error) {
 		PluginMemory: 128 << 20, PluginCalls: 16, PluginResponse: 16 << 20, PluginEvents: 64 << 20, PluginSize: 64 << 20,
 	}}
 	s.Memory = Memory{RecallTokens: 1500, ReflectEvery: Duration(6 * time.Hour)}
+	s.Retention = defaultRetention
 	s.Lounge = Lounge{Host: "main", DailyTokens: 200_000}
 	source, err := Decode(SettingsFile, content, s)
 	if err != nil {
