@@ -53,62 +53,65 @@ linters:
             - {pkg: github.com/hubbub/hubbub/hub$, desc: only cli imports hub}
             - {pkg: github.com/hubbub/hubbub/hub/internal/cli, desc: a higher layer}
         console:
-          files: ["**/internal/{mcp,api,doctor,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{mcp,api,doctor,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/console, desc: a higher layer}]
         mcp:
-          files: ["**/internal/{api,doctor,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{api,doctor,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/mcp, desc: a higher layer}]
         api:
-          files: ["**/internal/{doctor,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{doctor,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/api, desc: a higher layer}]
         doctor:
-          files: ["**/internal/{setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/doctor, desc: a higher layer}]
         setup:
-          files: ["**/internal/{workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/setup, desc: a higher layer}]
         workflow:
-          files: ["**/internal/{document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/workflow, desc: a higher layer}]
         conversation:
-          files: ["**/internal/{lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/conversation, desc: a higher layer}]
         document:
-          files: ["**/internal/{chat,lounge,memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/document, desc: a higher layer}]
         chat:
-          files: ["**/internal/{memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/chat, desc: a higher layer}]
         lounge:
-          files: ["**/internal/{memory,agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/lounge, desc: a higher layer}]
         memory:
-          files: ["**/internal/{agent,plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/memory, desc: a higher layer}]
         agent:
-          files: ["**/internal/{plugin,tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/agent, desc: a higher layer}]
         plugin:
-          files: ["**/internal/{tool,model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/plugin, desc: a higher layer}]
         tool:
-          files: ["**/internal/{model,peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/tool, desc: a higher layer}]
         model:
-          files: ["**/internal/{peer,approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/model, desc: a higher layer}]
         peer:
-          files: ["**/internal/{approval,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/peer, desc: a higher layer}]
         outbound:
           files: ["**/internal/{store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/outbound, desc: a higher layer}]
         approval:
-          files: ["**/internal/{search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{retention,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/approval, desc: a higher layer}]
         auth:
           files: ["**/internal/{search,secret,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/auth, desc: a higher layer}]
+        retention:
+          files: ["**/internal/{schedule,search,secret,auth,store,config,refusal}/**"]
+          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/retention, desc: a higher layer}]
         schedule:
           files: ["**/internal/{search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/schedule, desc: a higher layer}]

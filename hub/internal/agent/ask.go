@@ -41,6 +41,7 @@ func (r *run) complete(ctx context.Context, step Step, voice func(uint64) (speec
 	to.end(err == nil)
 	r.mu.Lock()
 	r.record.Tokens += reply.Tokens
+	r.runner.tally.ask(reply.Tokens)
 	r.mu.Unlock()
 	charge := func(tx *store.Tx) { r.spend(tx, reply.Tokens) }
 	if err != nil { // A call that was cut off counts too, or a peer could spend without end by pausing.

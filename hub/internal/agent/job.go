@@ -164,6 +164,7 @@ func (r *run) work(request Request, begun bool) error {
 			withdrawQuestions(tx, r.id)
 		}
 		result.end(tx, &result.Answer)
+		r.runner.tally.end(tx, result.State)
 		if request.Step != nil {
 			return r.runner.EndStep(tx, result)
 		}

@@ -92,6 +92,7 @@ func (r *Runner) execute(ctx context.Context, agent string, origin Origin, work 
 	record.finish(err, ctx.Err() != nil)
 	return record.ID, errors.Join(err, r.Store.Update(func(tx *store.Tx) error {
 		record.end(tx, answer)
+		r.tally.end(tx, record.State)
 		return nil
 	}))
 }

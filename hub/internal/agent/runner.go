@@ -36,6 +36,7 @@ type Runner struct {
 	Log     *slog.Logger
 
 	live   sync.Map // id → *run
+	tally  tally
 	jobs   sync.WaitGroup
 	mu     sync.Mutex
 	closed bool
@@ -100,18 +101,11 @@ func (r *Runner) Guard(agent string) (*secret.Guard, error) {
 
 // guard knows the agents' never_send entries, and the hub's own secrets.
 func (r *Runner) guard(agents ...*config.Agent) *secret.Guard {
-	files, secrets := r.Config.Now(), r.Plugins.Secrets
-	keys := append(secrets.Values(), r.Tokens.Admin(), files.Notify.Webhook)
-	for _, settings := range files.Models {
-		for _, name := range settings.Secrets() {
-			keys = append(keys, secrets.Key(name))
-		}
-	}
 	var neverSend []string
 	for _, a := range agents {
 		neverSend = append(neverSend, cmp.Or(a.Public, &config.Public{}).NeverSend...)
 	}
-	return secret.NewGuard(neverSend, keys)
+	return secret.NewGuard(neverSend, append(r.Plugins.Secrets.Known(r.Config.Now().Settings), r.Tokens.Admin()))
 }
 
 // Public finds an agent that may face a peer and has what it needs to speak.

@@ -10,7 +10,12 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/hubbub/hubbub/hub/internal/agent"
+	"github.com/hubbub/hubbub/hub/internal/approval"
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/conversation"
+	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/workflow"
 )
 
 // traffic counts requests. No label holds what a client wrote, so none can grow, or leak.
@@ -84,9 +89,26 @@ func (p Parts) measure(who auth.Caller) (rs readings, err error) {
 	if err != nil {
 		return nil, err
 	}
+	usage, err := p.Agents.Store.Usage()
 	rs.add("problems", "Faults that `hubbub status` names.", int64(len(status.Problems)))
+	rs.add("store_bytes", "What the store takes on its disk.", usage.Used)
+	rs.add("disk_free_bytes", "What is free on that disk.", usage.Free)
+	rs.add("store_full", "1 while the hub stores nothing new.", map[bool]int64{true: 1}[usage.Full])
 	for state, peers := range map[string]int{"online": status.Online, "offline": status.Peers - status.Online} {
 		rs.add("peers", "Hubs that this one has paired with.", int64(peers), "state", state)
 	}
-	return rs, nil
+	tally := p.Agents.Tally()
+	for _, state := range []string{agent.Completed, agent.Failed, agent.Cancelled} {
+		rs.add("runs_total", "Runs that have ended.", int64(tally.Ended[state]), "state", state)
+	}
+	rs.add("model_calls_total", "Calls of a model by runs.", int64(tally.ModelCalls))
+	rs.add("model_tokens_total", "Tokens of those calls.", int64(tally.Tokens))
+	err = cmp.Or(err, p.Agents.Store.View(func(s *store.Snapshot) error {
+		rs.add("approvals_waiting", "Questions in the inbox.", int64(approval.Waiting(s)))
+		rs.add("conversations_open", "Conversations that have not ended.", int64(conversation.Open(s)))
+		rs.add("runs_unfinished", "Runs that work or wait.", int64(agent.Unfinished(s)))
+		rs.add("executions_running", "Executions with a step at work.", int64(workflow.Busy(s)))
+		return nil
+	}))
+	return rs, err
 }

@@ -107,6 +107,16 @@ var Retention = retention.Rule{Stream: askedStream, Period: retention.Logs, Expi
 	return !tx.Has(openPrefix + id)
 }}
 
+// Waiting counts the questions.
+func Waiting(s *store.Snapshot) (count int) {
+	for _, id := range s.Names(openPrefix) {
+		if _, waits := Find(s, id); waits {
+			count++
+		}
+	}
+	return count
+}
+
 // Find gives a question, if it still waits.
 func Find(s *store.Snapshot, id string) (question Approval, waits bool) {
 	waits = s.Get(openPrefix+id, &question)

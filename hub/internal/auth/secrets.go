@@ -56,15 +56,7 @@ func (s *Secrets) Value(name string) string { return (*s.all.Load())[name].Value
 // Key gives a model's key: the secret of that name, or else the environment's variable.
 func (s *Secrets) Key(name string) string { return cmp.Or(s.Value(name), os.Getenv(name)) }
 
-// Values gives every secret, for a guard to look for.
-func (s *Secrets) Values() (values []string) {
-	for _, kept := range *s.all.Load() {
-		values = append(values, kept.Value)
-	}
-	return values
-}
-
-// Known is Values, with the keys that the settings take from the environment, and the webhook's URL.
+// Known gives what a guard must look for: every secret, the keys that the settings take from the environment, and the webhook's URL.
 func (s *Secrets) Known(settings *config.Settings) []string {
 	var names []string
 	for _, model := range settings.Models {
@@ -73,8 +65,8 @@ func (s *Secrets) Known(settings *config.Settings) []string {
 	for _, server := range settings.MCPServers {
 		names = append(names, server.Secrets()...)
 	}
-	known := append(s.Values(), settings.Notify.Webhook)
-	for _, name := range names {
+	known := []string{settings.Notify.Webhook}
+	for _, name := range slices.AppendSeq(names, maps.Keys(*s.all.Load())) {
 		known = append(known, s.Key(name))
 	}
 	return slices.DeleteFunc(known, func(value string) bool { return len(value) < minSecret })

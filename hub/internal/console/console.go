@@ -58,7 +58,7 @@ var contentTypes = map[string][]string{".js": {"text/javascript; charset=utf-8"}
 // it gets the refusal: an empty frame, whose script fills it over the WebSocket.
 func (c *console) serve(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	who, ctx, leave, err := c.Tokens.Admit(r.Context(), api.Bearer(r.Header.Get("Authorization")))
+	who, ctx, leave, err := c.Tokens.Admit(r.Context(), api.TokenOf(r))
 	if err != nil {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		w.WriteHeader(http.StatusUnauthorized)

@@ -6,13 +6,13 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
+	"github.com/hubbub/hubbub/hub/internal/api"
 	"github.com/hubbub/hubbub/hub/internal/auth"
 )
 
@@ -40,8 +40,7 @@ type frame struct {
 
 // live serves one tab. It is a WebSocket because a browser opens only six plain connections to a host.
 func (c *console) live(w http.ResponseWriter, r *http.Request) {
-	_, session, _ := strings.Cut(r.Header.Get("Sec-WebSocket-Protocol"), ",")
-	who, ctx, leave, err := c.Tokens.Admit(r.Context(), strings.TrimSpace(session))
+	who, ctx, leave, err := c.Tokens.Admit(r.Context(), api.TokenOf(r))
 	if err != nil {
 		http.Error(w, "sign in first, with `hubbub open`", http.StatusUnauthorized)
 		return

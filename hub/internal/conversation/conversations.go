@@ -160,3 +160,6 @@ func (c *Conversations) sendable(agent, what string, texts ...string) error {
 	}
 	return nil
 }
+
+// Open counts those that have not ended.
+func Open(s *store.Snapshot) int { return len(s.Names(busyPrefix)) }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/approval"
@@ -130,7 +131,7 @@ func (g *Gate) Decide(_ context.Context, who auth.Caller, q approval.Approval, y
 			tx.Put(standingKey(q.Agent, q.Tool), Standing{q.Agent, q.Tool, verdict.Time, q.Subject})
 		}
 		tx.AppendJSON(q.Stream, verdict)
-		who.Audit(tx, action, fmt.Sprintf("%s for %s in %s", q.Tool, q.Agent, q.Stream))
+		who.Audit(tx, action, fmt.Sprintf("%s for %s, in %s", q.Tool, q.Agent, strings.Replace(q.Stream, "/", " ", 1)))
 		return nil
 	})
 }

@@ -54,7 +54,7 @@ func (w *Workflows) decide(_ context.Context, who auth.Caller, q approval.Approv
 		}
 		return w.onTask(tx, q.Key, func(x *execution, t *task) error {
 			step := x.plan.Steps[t.step]
-			who.Audit(tx, map[bool]string{true: "approve step", false: "reject step"}[yes], step.ID+" of "+x.Workflow+" in "+x.ID)
+			who.Audit(tx, map[bool]string{true: "approve step", false: "reject step"}[yes], step.ID+" of "+x.Workflow+", in execution "+x.ID)
 			switch {
 			case !yes && step.IfRejected != "continue":
 				w.finish(x, t, nil, errFinal{fmt.Errorf("%s rejected it: %s", who.Name, cmp.Or(comment, "no reason given"))})

@@ -166,3 +166,6 @@ func (x *execution) taint(fromPeer bool) {
 		x.emit(event{Type: eventTainted})
 	}
 }
+
+// Busy counts the executions that have work under way, and do not only wait.
+func Busy(s *store.Snapshot) int { return len(s.Names(runningPrefix)) }
