@@ -119,8 +119,14 @@ const EndedStream = "conversations-ended"
 // Ending is an entry of EndedStream.
 type Ending struct{ ID, State string }
 
-// save stores a record with what is derived from it, and hands it to its driver. Nobody changes it after that.
+// save stores a record, and hands it to its driver. Nobody changes it after that.
 func (c *Conversations) save(tx *store.Tx, r *record) {
+	r.save(tx)
+	tx.Then(func() { c.wake(r) })
+}
+
+// save stores the record with what is derived from it.
+func (r *record) save(tx *store.Tx) {
 	r.count(tx)
 	r.ask(tx)
 	if phase := r.now().Phase; Final(phase) && r.Told != phase { // A responder's terminate may yet prove late.
@@ -135,7 +141,6 @@ func (c *Conversations) save(tx *store.Tx, r *record) {
 		}
 	}
 	tx.Put(recordPrefix+r.ID, r)
-	tx.Then(func() { c.wake(r) })
 }
 
 // guard refuses text that would carry a secret to the peer. Before an

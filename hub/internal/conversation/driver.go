@@ -152,9 +152,9 @@ func (c *Conversations) giveUp(id string, err error, note func(*record)) error {
 	if _, refused := errors.AsType[*peer.RefusedError](err); !refused && !errors.Is(err, peer.ErrRemoved) {
 		return err
 	}
-	reason := clip(err.Error(), maxReason)
+	reason := err.Error()
 	_, err = c.change(id, func(tx *store.Tx, r *record) error {
-		err := r.terminate(tx, reason)
+		err := r.breakOff(tx, reason)
 		note(r)
 		return err
 	})

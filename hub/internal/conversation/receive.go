@@ -61,7 +61,7 @@ func (c *Conversations) admit(peerID, stream string) (peer.Terms, error) {
 				if !theirs(r) {
 					return errUnknown
 				}
-				return r.terminate(tx, clip(reason, maxReason))
+				return r.breakOff(tx, reason)
 			})
 		},
 	}, err
@@ -72,12 +72,14 @@ func (r *record) take(tx *store.Tx, stream string, entry *store.Entry) error {
 	if attachment, ok := r.expects(stream); ok {
 		return r.takeChunk(tx, attachment, entry.Body)
 	}
-	next := r.Log
+	next, phase := r.Log, r.now().Phase
 	at, err := next.advance(entry.Body)
 	if at.Event != nil {
 		err = cmp.Or(r.checkAuthor(tx, at.Event, entry.Body), err)
 	}
-	if err != nil {
+	if err != nil && at.Event != nil && predatesRestore(&tx.Snapshot, at.Event) { // It rests on something that this hub has lost.
+		return peer.ErrForked
+	} else if err != nil {
 		return refusal.Invalid.Errorf("entry %d from %s is not allowed: %v", entry.Seq, r.OwnNames[r.other()], err)
 	}
 	if r.Side == initiator { // Byte for byte, so that the responder can check it.
@@ -88,6 +90,9 @@ func (r *record) take(tx *store.Tx, stream string, entry *store.Entry) error {
 	r.grow(entry.Body)
 	r.Log, r.Ahead, r.Updated = next, nil, time.Now().UTC()
 	r.replayOutbox(&tx.Snapshot, r.Log, func(s step) { r.Ahead = &s.after })
+	if r.now().Phase != phase && predatesRestore(&tx.Snapshot, at.Event) {
+		return r.relive(tx)
+	}
 	return nil
 }
 

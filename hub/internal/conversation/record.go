@@ -41,6 +41,7 @@ type record struct {
 	// How far this side's stream goes, has been stored by the peer, and is known never to be.
 	Written, Delivered, Abandoned uint64 `json:",omitzero"`
 	Unpaired                      bool   `json:",omitzero"` // is why it was abandoned, so pairing again revives it
+	Forked                        bool   `json:",omitzero"` // the peer holds another history of it
 	// The entry of this side's last review, and of the last that came late.
 	Reviewed, ReviewedLate uint64         `json:",omitzero"`
 	Attached               bool           `json:",omitzero"` // the peer has all of this side's attachments

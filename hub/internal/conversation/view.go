@@ -22,6 +22,7 @@ type Conversation struct {
 	Outside     bool          `json:"outside,omitempty" doc:"A program with a token speaks for this side's agent"`
 	Waits       approval.Kind `json:"waits,omitempty" doc:"What it has in the inbox, if anything"`
 	Pending     bool          `json:"pending,omitempty" doc:"The peer is offline, and lacks something that was done here"`
+	Forked      bool          `json:"forked,omitempty" doc:"One of the hubs was restored from a backup, and the peer holds another history of it"`
 	Peer        string        `json:"peer"`
 	Side        string        `json:"side" enum:"initiator,responder" doc:"This hub's"`
 	Agent       string        `json:"agent" doc:"This hub's or, before it accepts, the one that is asked for"`
@@ -143,7 +144,7 @@ func (c *Conversations) view(r *record) Conversation {
 	now := r.now()
 	agents := [2]string{now.Agents[initiator], cmp.Or(now.Agents[responder], now.Wanted)}
 	view := Conversation{
-		ID: r.ID, State: now.Status(), Pending: r.undelivered() && !c.peers.Online(r.Peer),
+		ID: r.ID, State: now.Status(), Forked: r.Forked, Pending: r.undelivered() && !c.peers.Online(r.Peer),
 		Peer: r.Hubs[r.other()], Side: sideName(r.Side), Agent: agents[r.Side], PeerAgent: agents[r.other()],
 		Topic: now.Topic, Goal: now.Goal, Round: now.round(), Rounds: now.Rounds, Created: r.Created, Updated: r.Updated,
 		Outside: r.Outside, TakenOver: r.TakenOver && !Final(now.Phase), Waits: r.Question.Kind, Approval: now.Asked != [2]bool{}, Attachments: now.attachments(),

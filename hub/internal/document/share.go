@@ -33,6 +33,7 @@ type Share struct {
 	Outgoing bool      `json:"outgoing" doc:"The project is this hub's"`
 	State    string    `json:"state" enum:"offered,active,ended"`
 	Note     string    `json:"note,omitempty" doc:"Why it ended, or what could not be sent"`
+	Forked   bool      `json:"forked,omitempty" doc:"One of the hubs was restored from a backup, and the peer holds another history of it"`
 	Created  time.Time `json:"created"`
 }
 

@@ -56,7 +56,10 @@ func (d *Documents) admit(peerID, stream string) (peer.Terms, error) {
 		return sh, nil
 	}
 	from, peerErr := d.peers.Identify(peerID)
-	_, err := store.Read(d.store, find)
+	sh, err := store.Read(d.store, find)
+	if err == nil && part == "answer" && sh.State != Offered {
+		err = d.compare(sh)
+	}
 	return peer.Terms{
 		Take: func(tx *store.Tx, entry *store.Entry) error {
 			sh, err := find(&tx.Snapshot)
@@ -69,8 +72,13 @@ func (d *Documents) admit(peerID, stream string) (peer.Terms, error) {
 		Broken: func(reason string) {
 			d.log.Warn("refused a peer's part of a share", "share", id, "peer", from.Name, "reason", reason)
 			_ = d.store.Update(func(tx *store.Tx) error { // If this fails, the peer has been refused all the same, and ends it.
-				if sh, err := find(&tx.Snapshot); sh.State != "" && sh.State != Ended && !errors.Is(err, errNoShare) {
+				sh, err := find(&tx.Snapshot)
+				if sh.State == "" || errors.Is(err, errNoShare) {
+					return nil
+				} else if sh.tellFork(tx, reason); sh.State != Ended {
 					d.end(tx, sh, reason)
+				} else {
+					tx.Put(sharePrefix+sh.ID, sh)
 				}
 				return nil
 			})
@@ -102,6 +110,7 @@ func (d *Documents) take(tx *store.Tx, sh share, body []byte) error {
 		return d.consider(tx, sh, action.Project)
 	case *wire.ShareEvent_End:
 		if sh.State != Ended {
+			sh.tellFork(tx, action.End)
 			sh.State, sh.Note = Ended, fmt.Sprintf("%s: %.1000s", sh.Peer, action.End)
 			d.save(tx, sh)
 		}
@@ -224,7 +233,9 @@ func (d *Documents) mirror(tx *store.Tx, sh share, event *wire.ShareEvent) error
 	if len(shared.Sha256) == sha256.Size {
 		v.Body = sh.bodyStream(v.SHA256)
 	}
-	if !v.verify(tx) {
+	if v.lost(&tx.Snapshot) {
+		return peer.ErrForked
+	} else if !v.verify(tx) {
 		return refusal.Invalid.Errorf("the body of %s is not the text that its version names", id.Name())
 	}
 	doc.publish(tx, p, &v)

@@ -66,7 +66,9 @@ func (d *Documents) dispatch(id string) {
 func (d *Documents) carry(ctx context.Context, id string) error {
 	var sh share
 	_, err := d.store.Get(sharePrefix+id, &sh)
-	if err == nil {
+	if err == nil && !sh.Outgoing && sh.State == Active { // Nothing else would tell it that the owner has forgotten the share.
+		err = d.peers.Resend(ctx, sh.PeerID, sh.stream(false))
+	} else if err == nil {
 		err = d.deliver(ctx, &sh)
 	}
 	if err == nil && sh.Outgoing && sh.State == Active {
@@ -76,6 +78,7 @@ func (d *Documents) carry(ctx context.Context, id string) error {
 		return err
 	}
 	return d.edit(&sh, func(tx *store.Tx) {
+		sh.tellFork(tx, err.Error())
 		if sh.Delivered = tx.Head(sh.stream(sh.Outgoing)).Seq; sh.State != Ended {
 			sh.State, sh.Note = Ended, err.Error()
 		}

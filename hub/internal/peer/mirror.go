@@ -115,7 +115,7 @@ func (m *copying) run() error {
 		case *wire.Frame_Preview:
 			err = m.preview(body.Preview)
 		case *wire.Frame_Refusal:
-			err = refusal.Conflict.Errorf("%s", errForked.Reason)
+			err = ErrForked
 		default:
 			err = violation("a frame came out of its order")
 		}

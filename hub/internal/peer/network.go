@@ -78,6 +78,7 @@ func Open(s *store.Store, live *config.Live, inbox *approval.Inbox, log *slog.Lo
 	n := &Network{store: s, config: live, log: log, owners: map[string]Owner{}, part: func(*store.Tx, string) {}, links: map[string]*link{}}
 	n.requests = rate.NewLimiter(rate.Every(requestEvery), requestBurst)
 	inbox.Own(n.decide, approval.Pairing)
+	inbox.Own(n.dismissFork, approval.Fork)
 	if err := n.loadIdentity(); err != nil {
 		return nil, err
 	}

@@ -47,6 +47,24 @@ func (n *Network) Send(ctx context.Context, peerID, stream, name string) error {
 	return err
 }
 
+// Resend is Send on every connection, so that a peer which has been restored without the stream is noticed. It returns as Publish does.
+func (n *Network) Resend(ctx context.Context, peerID, stream string) error {
+	for {
+		conn, _, err := n.await(ctx, peerID)
+		if err == nil {
+			err = n.Send(ctx, peerID, stream, stream)
+		}
+		if err != nil {
+			return err
+		}
+		select {
+		case <-conn.Context().Done():
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
 func (n *Network) publish(ctx context.Context, peerID, stream, name string, delivered func(seq uint64)) error {
 	for {
 		conn, allowance, err := n.await(ctx, peerID)

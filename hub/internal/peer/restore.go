@@ -1,0 +1,81 @@
+package peer
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/hubbub/hubbub/hub/internal/approval"
+	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/store"
+)
+
+const (
+	restoredKey = "restored"   // when the store last came from a backup
+	forkPrefix  = "peer-fork/" // hub id → the id of the notice in the inbox
+)
+
+// Restored is a peer that a backup brings back.
+type Restored struct {
+	Name string `json:"name"`
+	ID   string `json:"id"`
+}
+
+// Restore drops the pairing codes and requests of a store that has come from a backup, and gives the peers that stay.
+func Restore(tx *store.Tx) []Restored {
+	for _, serverName := range tx.Names(invitePrefix) {
+		tx.Delete(invitePrefix + serverName)
+	}
+	var requests []string
+	tx.Get(requestsKey, &requests)
+	for _, id := range requests {
+		approval.Withdraw(tx, id)
+	}
+	tx.Put(restoredKey, time.Now().UTC())
+	peers := []Restored{}
+	for _, r := range store.All[record](&tx.Snapshot, peerPrefix) {
+		if !r.Gone {
+			peers = append(peers, Restored{r.Name, r.id()})
+		}
+	}
+	return peers
+}
+
+// RestoredAt is zero for a store that has never come from a backup.
+// What a peer wrote before then, this hub may have acted on once already, and forgotten.
+func RestoredAt(s *store.Snapshot) (at time.Time) {
+	s.Get(restoredKey, &at)
+	return at
+}
+
+// ErrForked is how an Owner refuses an entry that rests on something which a restore has lost.
+var ErrForked = refusal.Conflict.Errorf("%s", errForked.Reason)
+
+// Forked reports whether a mirror has ended, for this reason, because either hub found that their histories differ.
+func Forked(reason string) bool { return strings.Contains(reason, errForked.Reason) }
+
+// TellFork adds what has forked to a notice in the inbox. A peer has one, of a bounded size, however many forks it claims.
+func TellFork(tx *store.Tx, peerID, peerName, what string) {
+	const most, more = 20, "\n- and more"
+	var id string
+	tx.Get(forkPrefix+peerID, &id)
+	notice, waits := approval.Find(&tx.Snapshot, id)
+	switch {
+	case !waits:
+		notice.Detail = "One of the two was restored from a backup, and has lost a part of these. They go no further, so start anew what you still need:\n- " + what
+	case strings.HasSuffix(notice.Detail, more):
+		return
+	case strings.Count(notice.Detail, "\n") == most:
+		notice.Detail += more
+	default:
+		notice.Detail += "\n- " + what
+	}
+	approval.Withdraw(tx, id)
+	tx.Put(forkPrefix+peerID, approval.Ask(tx, approval.Approval{Kind: approval.Fork, Title: peerName + " and this hub hold different histories", Detail: notice.Detail}))
+}
+
+// dismissFork is an approval.Decider. Either answer only takes the notice out of the inbox.
+func (n *Network) dismissFork(_ context.Context, _ auth.Caller, notice approval.Approval, _ bool, _ approval.Answer) error {
+	return n.store.Update(func(tx *store.Tx) error { approval.Withdraw(tx, notice.ID); return nil })
+}
