@@ -1,0 +1,52 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/backup"
+)
+
+const backupType = "application/zstd"
+
+func (p Parts) backupRoutes(r router) {
+	const pattern = "POST /backup"
+	register(r, pattern, "Back the hub up, secrets included", func(ctx context.Context, who auth.Caller, _ *struct{}) (*huma.StreamResponse, error) {
+		return &huma.StreamResponse{Body: func(c huma.Context) {
+			_, w := humago.Unwrap(c)
+			w.Header().Set("Content-Type", backupType)
+			body := &download{ctx: ctx, w: w}
+			if err := backup.Write(who, p.Plugins, body, r.log); err != nil && !body.begun {
+				refuse(w, Failed(ctx, r.log, pattern, err))
+			} else if err != nil {
+				_ = Failed(ctx, r.log, pattern, err)
+				panic(http.ErrAbortHandler) // So that no client takes the body for whole.
+			}
+		}}, nil
+	}, func(operation *huma.Operation) {
+		operation.Responses = map[string]*huma.Response{"200": {
+			Description: "The file that `hubbub restore` takes", Content: map[string]*huma.MediaType{backupType: {}},
+		}}
+	})
+}
+
+// download is a long body, which ends with its caller's token, or when the client stops reading.
+type download struct {
+	ctx   context.Context
+	w     http.ResponseWriter
+	begun bool
+}
+
+func (d *download) Write(p []byte) (int, error) {
+	if err := d.ctx.Err(); err != nil {
+		return 0, err
+	}
+	d.begun = true
+	_ = http.NewResponseController(d.w).SetWriteDeadline(time.Now().Add(writeTimeout))
+	return d.w.Write(p)
+}

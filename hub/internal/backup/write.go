@@ -1,0 +1,94 @@
+package backup
+
+import (
+	"archive/tar"
+	"cmp"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/plugin"
+	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/store"
+)
+
+// Write backs up the hub that has these plugins. It holds up no other work, however slow to is.
+// What it has written by a failure is no backup: only the last bytes make it one.
+func Write(who auth.Caller, plugins *plugin.Host, to io.Writer, log *slog.Logger) error {
+	if err := who.May(auth.Admin); err != nil {
+		return err
+	}
+	err := plugins.Store.Update(func(tx *store.Tx) error { who.Audit(tx, "back up", ""); return nil })
+	if refusal.CodeOf(err) == refusal.DiskFull { // That is when a backup is needed most.
+		log.Warn("a backup is taken, which the full disk keeps out of the audit trail", "by", who.Name)
+	} else if err != nil {
+		return err
+	}
+	// With one goroutine, nothing is written after a failure, and the hub keeps its other cores. Only an option can fail.
+	packed, _ := zstd.NewWriter(to, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1))
+	w := &writer{members: tar.NewWriter(packed), home: plugins.Home, taken: time.Now().UTC()}
+	pinned, thaw := plugins.Freeze()
+	thaw = sync.OnceFunc(thaw)
+	defer thaw()
+	defer closeAll(pinned)
+	err = plugins.Store.View(func(s *store.Snapshot) error {
+		thaw()
+		if err := w.add(labelName, store.JSON(Label{Format, store.Format, plugins.Config.Now().Name, w.taken})); err != nil {
+			return err
+		}
+		w.Contents = Contents{}
+		return s.Export(func(piece []byte) error { return w.add(fmt.Sprint(storePrefix, w.Members), piece) })
+	})
+	if err == nil {
+		err = w.addHome(pinned)
+	}
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(w.add(endName, store.JSON(w.Contents)), w.members.Close()); err != nil {
+		return err
+	}
+	return packed.Close()
+}
+
+func closeAll(files map[string]*os.File) {
+	for _, file := range files {
+		_ = file.Close() // It was only read.
+	}
+}
+
+// writer is a backup that is being written.
+type writer struct {
+	Contents
+	members *tar.Writer
+	home    config.Home
+	taken   time.Time
+}
+
+func (w *writer) begin(member *tar.Header) error {
+	w.Members++
+	w.Bytes += member.Size
+	return w.members.WriteHeader(member)
+}
+
+func (w *writer) add(name string, content []byte) error {
+	err := w.begin(&tar.Header{Name: name, Size: int64(len(content)), Mode: 0o600, ModTime: w.taken})
+	if err == nil {
+		_, err = w.members.Write(content)
+	}
+	return err
+}
+
+func (w *writer) warn(name, what string) {
+	const most = 100
+	if len(w.Warnings) < most {
+		w.Warnings = append(w.Warnings, fmt.Sprintf("%.1000s %s", name, what))
+	}
+}
