@@ -29,6 +29,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/model/modeltest"
 	"github.com/hubbub/hubbub/hub/internal/peer"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
+	"github.com/hubbub/hubbub/hub/internal/schedule"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/workflow"
 	"github.com/hubbub/hubbub/protocol/contract"
@@ -59,14 +60,18 @@ func (n *node) unpack(file []byte) backup.Report {
 	return report
 }
 
-// audit stops the hub, and gives its audit trail.
-func (n *node) audit() string {
+// stored stops the hub, and reads its store.
+func stored[T any](n *node, read func(*store.Snapshot) T) T {
 	n.stop()
 	data, err := store.Open(filepath.Join(n.home, "data"), slog.New(slog.DiscardHandler))
 	must(n.t, err)
-	acts, err := store.Read(data, func(s *store.Snapshot) ([]auth.Act, error) { return store.Decode[auth.Act](s, auth.AuditStream), nil })
+	found, err := store.Read(data, func(s *store.Snapshot) (T, error) { return read(s), nil })
 	must(n.t, err, data.Close())
-	return fmt.Sprint(acts)
+	return found
+}
+
+func (n *node) audit() string {
+	return fmt.Sprint(stored(n, func(s *store.Snapshot) []auth.Act { return store.Decode[auth.Act](s, auth.AuditStream) }))
 }
 
 // keepAddress has the hub come back where its peers know it.
@@ -265,15 +270,15 @@ func TestRestoreLetsNothingHappenTwice(t *testing.T) {
 	ada.stop()
 	report := ada.unpack(file)
 	must(t, os.WriteFile(filepath.Join(ada.home, "workflows/watch.yaml"), []byte(watch), 0o600))
-	for !time.Now().Add(1000*time.Hour - time.Second).After(armed) { // A cron counts whole seconds.
-		time.Sleep(10 * time.Millisecond)
+	if crons := stored(ada, func(s *store.Snapshot) []schedule.Timer { return schedule.Due(s, "workflow-cron", armed) }); armed.IsZero() || len(crons) > 0 {
+		t.Errorf("the cron that was set for %v is still in %v", armed, crons)
 	}
 	ada.clock.(*simulated).advance(3 * time.Hour)
 	ada.start()
 	equal(t, fmt.Sprintln(report.Runs, report.Executions, len(report.Tokens), report.Tokens[0].Name, report.Reminders[0].Text, report.Grants),
 		"2 2 1 ci Water the plants [{files  [read and change the files in files]}]\n")
 	ada.soon("/memories/"+later, `"reminder"`)
-	if inbox := ada.inbox(); len(inbox) != 1 || inbox[0].Subject != later || !tick().After(armed) || written() {
+	if inbox := ada.inbox(); len(inbox) != 1 || inbox[0].Subject != later || tick().Before(armed) || written() {
 		t.Errorf("the inbox has %+v, and the cron is next at %v", inbox, tick())
 	}
 	contains(t, ada.reaches(working, workflow.Cancelled)+ada.reaches(asking, workflow.Cancelled), "work is cancelled", "ask is cancelled")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/quic-go/quic-go"
@@ -132,9 +133,22 @@ func (n *Network) agree(c *channel, stream, name string) (*wire.Cursor, error) {
 		return nil
 	})
 	if errors.Is(err, errForked) {
-		_ = c.refuse(errForked.Reason)
+		err = c.refuseFork()
 	}
 	return at, err
+}
+
+// refuseFork gives errForked only once the peer has ended its half, and so has heard. It would learn in no other way,
+// and hubs that have just found each other often replace their first connection.
+func (c *channel) refuseFork() error {
+	err := c.refuse(errForked.Reason)
+	if _ = c.Close(); err == nil {
+		_, err = c.receive(wire.MaxControlFrame)
+	}
+	if reset, ok := errors.AsType[*quic.StreamError](err); err == nil || errors.Is(err, io.EOF) || ok && reset.Remote {
+		return errForked
+	}
+	return err
 }
 
 func readCursor(c *channel) (*wire.Cursor, error) {
