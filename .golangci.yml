@@ -53,17 +53,20 @@ linters:
             - {pkg: github.com/hubbub/hubbub/hub$, desc: only cli imports hub}
             - {pkg: github.com/hubbub/hubbub/hub/internal/cli, desc: a higher layer}
         console:
-          files: ["**/internal/{mcp,api,doctor,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{mcp,api,doctor,backup,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/console, desc: a higher layer}]
         mcp:
-          files: ["**/internal/{api,doctor,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{api,doctor,backup,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/mcp, desc: a higher layer}]
         api:
-          files: ["**/internal/{doctor,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{doctor,backup,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/api, desc: a higher layer}]
         doctor:
-          files: ["**/internal/{setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{backup,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/doctor, desc: a higher layer}]
+        backup:
+          files: ["**/internal/{setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
+          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/backup, desc: a higher layer}]
         setup:
           files: ["**/internal/{workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/setup, desc: a higher layer}]

@@ -102,6 +102,9 @@ func (h *Hub) open(c Config) error {
 	if err != nil {
 		return err
 	}
+	if err := store.RefuseUnknown(home.Path(config.DataDir)); err != nil {
+		return err
+	}
 	claim, err := home.Claim()
 	if err != nil {
 		return err

@@ -14,14 +14,17 @@ import (
 	"math/big"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/hubbub/hubbub/hub"
+	"github.com/hubbub/hubbub/hub/internal/api"
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
+	"github.com/hubbub/hubbub/hub/internal/conversation"
 	"github.com/hubbub/hubbub/hub/internal/doctor"
 	"github.com/hubbub/hubbub/hub/internal/model/modeltest"
 )
@@ -213,4 +216,45 @@ func TestTheLogHoldsActsAndNoSecretWhoeverQuotesOne(t *testing.T) {
 	ada.stop()
 	contains(t, log.text.String(), `"by":"admin","action":"set secret","subject":"BANK"`, `"operation":"GET /status"`,
 		`has no model \"[redacted]\"`, "!9f8e7d6c", "!"+issued.Secret, "!"+ada.Token)
+}
+
+func TestTheAuditTrailAndTheMetricsTellOfAConversation(t *testing.T) {
+	t.Parallel()
+	ada, bob := newNode(t, "ada", "public: {}", says("[PROPOSAL] Noodles.")), newNode(t, "bob", "public: {}", says("[CLOSE] Agreed."))
+	bob.join(ada)
+	reader := post[auth.Issued](bob, "/tokens", fields{"name": "prometheus"})
+	scrape := func() string {
+		_, text := bob.through("", "GET /metrics", reader.Secret)
+		return text
+	}
+	id := ada.invite(2)
+	bob.await(id, conversation.Invited)
+	for !strings.Contains(scrape(), "hubbub_approvals_waiting 1\n") {
+	}
+	contains(t, scrape(), "hubbub_conversations_open 1\n", `hubbub_peers{state="online"} 1`, "hubbub_model_calls_total 0\n", "hubbub_store_full 0\n")
+
+	bob.Token = post[auth.Issued](bob, "/tokens", fields{"name": "carol", "scope": "admin"}).Secret
+	bob.refuses("/conversations/"+id+"/resume", nil, "is invited")
+	bob.do(id, "accept", fields{"approval": true})
+	bob.await(id, conversation.PendingApproval)
+	bob.do(id, "approve", nil)
+	bob.await(id, conversation.Approved)
+	var trail []string
+	for _, act := range get[[]auth.Act](bob, "/audit") {
+		subject, _, _ := strings.Cut(act.Subject, ", outcome")
+		trail = append(trail, strings.TrimSuffix(act.By+" "+act.Action+": "+subject, " "+get[api.Status](ada, "/status").ID))
+	}
+	if want := []string{
+		"carol approve outcome: conversation " + id + " with ada", "carol accept invitation: conversation " + id + " with ada",
+		"admin create token: carol admin", "admin create token: prometheus read", "admin pair: ada",
+	}; !slices.Equal(trail, want) {
+		t.Errorf("the trail is %q", trail)
+	}
+	contains(t, scrape(), `hubbub_runs_total{state="completed"} 1`, "hubbub_model_calls_total 1\n", "go_goroutines",
+		`hubbub_http_requests_total{code="409",door="api",operation="POST /conversations/{id}/resume"} 1`, "!"+id, `!"ada"`)
+	for pattern, token := range map[string]string{"GET /metrics": "", "GET /api/audit": reader.Secret, "POST /api/doctor": reader.Secret} {
+		if status, _ := bob.through("", pattern, token); status != http.StatusUnauthorized && status != http.StatusForbidden {
+			t.Errorf("%s gave %d", pattern, status)
+		}
+	}
 }

@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 	"net/http"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -35,7 +34,7 @@ func (p Parts) backupRoutes(r router) {
 	})
 }
 
-// download is a long body, which ends with its caller's token, or when the client stops reading.
+// download is a long body, which ends with its caller's token.
 type download struct {
 	ctx   context.Context
 	w     http.ResponseWriter
@@ -47,6 +46,5 @@ func (d *download) Write(p []byte) (int, error) {
 		return 0, err
 	}
 	d.begun = true
-	_ = http.NewResponseController(d.w).SetWriteDeadline(time.Now().Add(writeTimeout))
 	return d.w.Write(p)
 }

@@ -15,6 +15,7 @@ import (
 func (p Parts) routes(r router) {
 	p.pluginRoutes(r)
 	p.setupRoutes(r)
+	p.backupRoutes(r)
 	read(r, "/agents", "List the local agents", p.Agents.Agents)
 	paged(r, "/audit", "List who has approved, granted, paired and changed what, newest first", p.Tokens.Trail)
 	route(r, "POST /doctor", "Look for the usual troubles. It calls each model", p.examine)

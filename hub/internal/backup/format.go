@@ -62,9 +62,9 @@ func kept(name string) bool {
 }
 
 // foreign reports whether a name at the top of a home is none of the hub's data. A backup leaves it out, and a restore leaves it alone.
-// login.json has the command's token for another hub, and lost+found is there in a home that is a disk of its own.
+// lost+found is there in a home that is a disk of its own.
 func foreign(name string) bool {
-	return config.Passing(name) || name == stageDir || name == "login.json" || name == "lost+found"
+	return config.Passing(name) || name == stageDir || name == "lost+found"
 }
 
 // source remembers why reading failed, which says nothing against the backup.

@@ -51,11 +51,14 @@ type entry struct {
 }
 
 func (c *Chats) end(result agent.Result) func(*store.Tx) {
+	return endTurn(result, c.memories.Keep(result))
+}
+
+func endTurn(result agent.Result, keep func(tx *store.Tx, turn int, before string)) func(*store.Tx) {
 	body := store.JSON(entry{
 		Turn{Run: result.ID, Time: result.Started, Message: result.Request.Text, Answer: result.Answer.Text, Verdict: result.Answer.Verdict, State: result.State, Error: result.Error},
 		recalled(result.Messages), result.Writes, result.Origin,
 	})
-	keep := c.memories.Keep(result)
 	return func(tx *store.Tx) {
 		var thread Thread
 		tx.Get(threadPrefix+result.Thread, &thread)

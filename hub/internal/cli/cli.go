@@ -37,7 +37,7 @@ func Main(args []string) int {
 
 	a := &app{out: newTerminal(os.Stdout), progress: newTerminal(os.Stderr)}
 	root := group("hubbub", "Let your agents work with your colleagues' agents, under your control",
-		a.demo(), a.initHome(), a.serve(), a.open(), a.login(), a.logout(), a.status(), a.check(), a.doctor(), a.model(),
+		a.demo(), a.initHome(), a.serve(), a.open(), a.login(), a.logout(), a.status(), a.check(), a.doctor(), a.backup(), a.restore(), a.model(),
 		a.chat(), a.thread(), a.peer(), a.conversation(), a.approval(), a.agent(), a.run(), a.tool(), a.plugin(), a.secret(), a.token(), a.audit(),
 		a.memory(), a.lounge(), a.workflow(), a.space(), a.doc(), a.onboard())
 	root.SilenceErrors, root.SilenceUsage = true, true

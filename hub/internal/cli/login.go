@@ -20,16 +20,13 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
-// loginFile, in a home, names the remote hub to which its commands go.
-const loginFile = "login.json"
-
 // loginOf gives the zero Client for a home that has no login.
 func loginOf(home config.Home) (hub client.Client, err error) {
-	text, err := os.ReadFile(home.Path(loginFile))
+	text, err := os.ReadFile(home.Path(config.LoginFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return hub, nil
 	} else if err == nil && (json.Unmarshal(text, &hub) != nil || hub.URL == "") {
-		err = fmt.Errorf("%s is damaged; run `hubbub login` again, or `hubbub logout`", home.Path(loginFile))
+		err = fmt.Errorf("%s is damaged; run `hubbub login` again, or `hubbub logout`", home.Path(config.LoginFile))
 	}
 	return hub, err
 }
@@ -67,7 +64,7 @@ func (a *app) login() *cobra.Command {
 			return err
 		}
 		saved, _ := json.Marshal(hub) // It is two strings.
-		if err := cmp.Or(home.Make(), os.WriteFile(home.Path(loginFile), saved, 0o600)); err != nil {
+		if err := cmp.Or(home.Make(), os.WriteFile(home.Path(config.LoginFile), saved, 0o600)); err != nil {
 			return err
 		}
 		return a.print(map[string]string{"url": hub.URL, "name": status.Name}, func() {
@@ -88,7 +85,7 @@ func (a *app) logout() *cobra.Command {
 	return command("logout", "Have commands go to this machine's hub again", 0, 0, func(context.Context, []string) error {
 		home, err := config.FindHome(a.homeFlag)
 		if err == nil {
-			err = os.Remove(home.Path(loginFile))
+			err = os.Remove(home.Path(config.LoginFile))
 		}
 		if errors.Is(err, fs.ErrNotExist) {
 			return refusal.NotFound.Errorf("%s has no login", home)

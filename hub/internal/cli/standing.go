@@ -31,6 +31,9 @@ func standing(c conversation.Conversation) string {
 	if c.TakenOver {
 		text += fmt.Sprintf("\nYou speak for this side: `hubbub conversation say %.8s TEXT`, or `handback`.", c.ID)
 	}
+	if c.Forked {
+		text += "\n" + c.Peer + " holds another history of it, as one of the hubs was restored from a backup."
+	}
 	if c.Pending {
 		text += "\n" + c.Peer + " is offline, so what was last done here is pending."
 	}

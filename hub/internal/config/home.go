@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,9 +31,16 @@ const (
 	DataDir      = "data"
 	CacheDir     = "cache"
 	TokenFile    = "admin-token"
-	lockFile     = "hub.lock"
-	urlFile      = "hub.url"
+	// LoginFile names the remote hub to which the home's commands go.
+	LoginFile = "login.json"
+	lockFile  = "hub.lock"
+	urlFile   = "hub.url"
 )
+
+// Passing reports whether a name at the top of a home is of use only here and now, so that a copy of the home does without it.
+func Passing(name string) bool {
+	return slices.Contains([]string{CacheDir, LoginFile, lockFile, urlFile}, name)
+}
 
 // FindHome gives dir, else $HUBBUB_HOME, else hubbub in the user's config directory.
 func FindHome(dir string) (Home, error) {

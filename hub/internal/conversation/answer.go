@@ -24,7 +24,7 @@ func (c *Conversations) Accept(who auth.Caller, typed string, part Part) (Conver
 	files := c.config.Refresh()
 	part.Agent = cmp.Or(part.Agent, r.Log.Wanted)
 	part, err = c.checkPart(files, part)
-	return c.command(who, r.ID, func(tx *store.Tx, r *record) error {
+	return c.command(who, r.ID, "accept invitation", func(tx *store.Tx, r *record) error {
 		if err := cmp.Or(r.mustBeInvited(), err); err != nil {
 			return err
 		}
@@ -34,7 +34,7 @@ func (c *Conversations) Accept(who auth.Caller, typed string, part Part) (Conver
 
 // Decline says no to an invitation. The peer is told the reason.
 func (c *Conversations) Decline(who auth.Caller, id, reason string) (Conversation, error) {
-	return c.command(who, id, func(tx *store.Tx, r *record) error {
+	return c.command(who, id, "decline invitation", func(tx *store.Tx, r *record) error {
 		if err := cmp.Or(r.mustBeInvited(), c.guard(r, "reason", reason)); err != nil {
 			return err
 		}

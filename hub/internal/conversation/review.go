@@ -23,7 +23,7 @@ const MoreRounds = 3
 // the one whose digest starts as given or, with none given, the one last shown.
 // Only the first outcome can be approved unseen.
 func (c *Conversations) Approve(who auth.Caller, id, digest string) (Conversation, error) {
-	return c.review(who, id, func(r *record, review *wire.Review) error {
+	return c.review(who, id, "approve outcome", func(r *record, review *wire.Review) error {
 		now := r.now()
 		if digest == "" {
 			digest = hex.EncodeToString(r.Seen)
@@ -44,7 +44,7 @@ func (c *Conversations) Approve(who auth.Caller, id, digest string) (Conversatio
 
 // Reject sends the outcome back. The peer is told the comment.
 func (c *Conversations) Reject(who auth.Caller, id, comment string) (Conversation, error) {
-	return c.review(who, id, func(r *record, review *wire.Review) error {
+	return c.review(who, id, "reject outcome", func(r *record, review *wire.Review) error {
 		review.Verdict = &wire.Review_Reject{Reject: comment}
 		return cmp.Or(r.mustJudge(), c.guard(r, "comment", comment))
 	})
@@ -53,7 +53,7 @@ func (c *Conversations) Reject(who auth.Caller, id, comment string) (Conversatio
 // Edit replaces the summary, and submits the outcome anew. It voids every approval.
 func (c *Conversations) Edit(who auth.Caller, id, summary string) (Conversation, error) {
 	summary = strings.TrimSpace(summary)
-	return c.review(who, id, func(r *record, review *wire.Review) error {
+	return c.review(who, id, "edit outcome", func(r *record, review *wire.Review) error {
 		if summary == "" {
 			return refusal.Invalid.Errorf("the summary is empty")
 		}
@@ -64,7 +64,7 @@ func (c *Conversations) Edit(who auth.Caller, id, summary string) (Conversation,
 
 // Reopen drops the outcome, and gives the agents more rounds.
 func (c *Conversations) Reopen(who auth.Caller, id string, rounds int) (Conversation, error) {
-	return c.review(who, id, func(_ *record, review *wire.Review) error {
+	return c.review(who, id, "reopen", func(_ *record, review *wire.Review) error {
 		review.Verdict = &wire.Review_Reopen{Reopen: roundCount(rounds)}
 		return nil
 	})
@@ -78,9 +78,9 @@ func (r *record) mustJudge() error {
 }
 
 // review writes a verdict on the present outcome.
-func (c *Conversations) review(who auth.Caller, typed string, decide func(*record, *wire.Review) error) (Conversation, error) {
+func (c *Conversations) review(who auth.Caller, typed, action string, decide func(*record, *wire.Review) error) (Conversation, error) {
 	var written *record
-	view, err := c.command(who, typed, func(tx *store.Tx, r *record) error {
+	view, err := c.command(who, typed, action, func(tx *store.Tx, r *record) error {
 		if err := r.mustBe(PendingApproval, Rejected); err != nil {
 			return err
 		}
@@ -91,9 +91,7 @@ func (c *Conversations) review(who auth.Caller, typed string, decide func(*recor
 		if err := decide(r, review); err != nil {
 			return err
 		}
-		if written = r; review.GetApprove() != nil {
-			who.Audit(tx, "approve", r.ID+" "+hex.EncodeToString(review.Digest))
-		}
+		written = r
 		return r.write(tx, &wire.Event{Action: &wire.Event_Review{Review: review}})
 	})
 	if err != nil || !written.reviewing() || !c.peers.Online(written.Peer) {

@@ -2,6 +2,7 @@ package conversation
 
 import (
 	"cmp"
+	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 
 // Pause holds a conversation. It acts at once on this hub, link or no link.
 func (c *Conversations) Pause(who auth.Caller, id string) (Conversation, error) {
-	return c.command(who, id, func(tx *store.Tx, r *record) error {
+	return c.command(who, id, "pause", func(tx *store.Tx, r *record) error {
 		if err := r.mustBe(Active, Paused); err != nil || r.now().Holds[r.Side] {
 			return err
 		}
@@ -25,7 +26,7 @@ func (c *Conversations) Pause(who auth.Caller, id string) (Conversation, error) 
 
 // Resume lifts this side's hold. The note is for the local agent alone.
 func (c *Conversations) Resume(who auth.Caller, id, note string) (Conversation, error) {
-	return c.command(who, id, func(tx *store.Tx, r *record) error {
+	return c.command(who, id, "resume", func(tx *store.Tx, r *record) error {
 		if err := r.mustBe(Paused); err != nil {
 			return err
 		}
@@ -45,7 +46,7 @@ func (c *Conversations) Resume(who auth.Caller, id, note string) (Conversation, 
 
 // Terminate ends a conversation with no outcome. The peer is told the reason.
 func (c *Conversations) Terminate(who auth.Caller, id, reason string) (Conversation, error) {
-	return c.command(who, id, func(tx *store.Tx, r *record) error {
+	return c.command(who, id, "terminate", func(tx *store.Tx, r *record) error {
 		if err := cmp.Or(r.mustBe(Invited, Active, Paused, PendingApproval, Rejected), c.guard(r, "reason", reason)); err != nil {
 			return err
 		}
@@ -53,8 +54,8 @@ func (c *Conversations) Terminate(who auth.Caller, id, reason string) (Conversat
 	})
 }
 
-// command makes a person's change to the conversation whose id starts as typed.
-func (c *Conversations) command(who auth.Caller, typed string, edit func(*store.Tx, *record) error) (Conversation, error) {
+// command makes a person's change to the conversation whose id starts as typed, and audits it.
+func (c *Conversations) command(who auth.Caller, typed, action string, edit func(*store.Tx, *record) error) (Conversation, error) {
 	if err := who.May(auth.Admin); err != nil {
 		return Conversation{}, err
 	}
@@ -63,7 +64,14 @@ func (c *Conversations) command(who auth.Caller, typed string, edit func(*store.
 		return Conversation{}, err
 	}
 	c.config.Refresh() // The person may just have mended what made it pause, or added to never_send.
-	r, err := c.change(id, edit)
+	r, err := c.change(id, func(tx *store.Tx, r *record) error {
+		subject := "conversation " + r.ID + " with " + r.Hubs[r.other()]
+		if digest := r.now().Outcome; len(digest) > 0 {
+			subject += ", outcome " + hex.EncodeToString(digest)
+		}
+		who.Audit(tx, action, subject)
+		return edit(tx, r)
+	})
 	if err != nil {
 		return Conversation{}, err
 	}

@@ -14,7 +14,7 @@ import (
 
 // TakeOver silences the local agent, and stops its turn. The person then speaks for this side.
 func (c *Conversations) TakeOver(who auth.Caller, id string) (Conversation, error) {
-	return c.command(who, id, func(_ *store.Tx, r *record) error {
+	return c.command(who, id, "take over", func(_ *store.Tx, r *record) error {
 		r.TakenOver = true
 		return r.mustBe(Invited, Active, Paused, PendingApproval, Rejected)
 	})
@@ -22,7 +22,7 @@ func (c *Conversations) TakeOver(who auth.Caller, id string) (Conversation, erro
 
 // HandBack lets the local agent speak again. It sees all that was said.
 func (c *Conversations) HandBack(who auth.Caller, id string) (Conversation, error) {
-	return c.command(who, id, func(_ *store.Tx, r *record) error {
+	return c.command(who, id, "hand back", func(_ *store.Tx, r *record) error {
 		if !r.TakenOver {
 			return refusal.Conflict.Errorf("conversation %s has not been taken over", r.ID)
 		}
@@ -54,7 +54,7 @@ func (c *Conversations) Say(who auth.Caller, typed string, said Said) (Conversat
 		c.config.Refresh()
 		err = c.sendable(r.now().Agents[r.Side], "message", said.Text, string(said.Data))
 	}
-	return c.command(who, r.ID, func(tx *store.Tx, r *record) error {
+	return c.command(who, r.ID, "speak", func(tx *store.Tx, r *record) error {
 		return cmp.Or(r.mustBe(Active, Paused), err, r.interpose(tx, message))
 	})
 }

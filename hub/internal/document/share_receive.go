@@ -167,6 +167,7 @@ func (d *Documents) decide(_ context.Context, who auth.Caller, q approval.Approv
 			return refusal.Conflict.Errorf("that offer has just been answered or withdrawn")
 		} else if !yes {
 			d.end(tx, sh, "a person declined it")
+			who.Audit(tx, "decline share", sh.Name+" from "+sh.Peer)
 			return nil
 		}
 		space, err := ensureSpace(tx, who, answer.Space)

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"net"
 	"net/netip"
-	"os"
 	"sync"
 	"syscall"
 	"time"
@@ -32,17 +31,6 @@ type Examination struct {
 	Unusable   error
 	// Deaf are those on which mDNS does not arrive, and Closed those on which a packet for the hub's port does not.
 	Deaf, Closed []string
-}
-
-// bind takes the port for peers.
-func bind(settings *config.Settings) (*net.UDPConn, error) {
-	socket, err := new(net.ListenConfig).ListenPacket(context.Background(), "udp", settings.QUIC)
-	if err != nil {
-		return nil, settings.ListenError("quic", settings.QUIC, err)
-	}
-	// Stock Linux has smaller UDP buffers than quic-go wants, and it would say so at every start.
-	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
-	return socket.(*net.UDPConn), nil
 }
 
 var examining sync.Mutex // One would take the other's packet.

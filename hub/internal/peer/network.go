@@ -82,15 +82,13 @@ func Open(s *store.Store, live *config.Live, inbox *approval.Inbox, log *slog.Lo
 	if err := n.loadIdentity(); err != nil {
 		return nil, err
 	}
-	socket, err := new(net.ListenConfig).ListenPacket(context.Background(), "udp", live.Now().QUIC)
+	socket, err := bind(live.Now().Settings)
 	if err != nil {
-		return nil, live.Now().ListenError("quic", live.Now().QUIC, err)
+		return nil, err
 	}
-	// Stock Linux has smaller UDP buffers than quic-go wants, and it would say so at every start.
-	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
 	// A key that outlives the process lets a restarted hub tell its peers at once that their connections are dead.
 	resetKey := quic.StatelessResetKey(sha256.Sum256(append([]byte("stateless reset"), n.key.Seed()...)))
-	n.socket = socket.(*net.UDPConn)
+	n.socket = socket
 	n.transport = &quic.Transport{Conn: socket, StatelessResetKey: &resetKey, VerifySourceAddress: n.mustVerify, ConnContext: n.beginHandshake}
 	if n.listener, err = n.transport.Listen(&tls.Config{GetConfigForClient: n.answerHandshake}, quicConfig); err != nil {
 		return nil, errors.Join(err, socket.Close())
@@ -98,6 +96,17 @@ func Open(s *store.Store, live *config.Live, inbox *approval.Inbox, log *slog.Lo
 	n.ctx, n.stop = context.WithCancel(context.Background())
 	n.nearby = discovery.New(n.ID(), n.Addr(), log, n.redial)
 	return n, nil
+}
+
+// bind takes the port for peers.
+func bind(settings *config.Settings) (*net.UDPConn, error) {
+	socket, err := new(net.ListenConfig).ListenPacket(context.Background(), "udp", settings.QUIC)
+	if err != nil {
+		return nil, settings.ListenError("quic", settings.QUIC, err)
+	}
+	// Stock Linux has smaller UDP buffers than quic-go wants, and it would say so at every start.
+	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
+	return socket.(*net.UDPConn), nil
 }
 
 func (n *Network) loadIdentity() error {

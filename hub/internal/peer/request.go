@@ -134,7 +134,9 @@ func (n *Network) decide(ctx context.Context, who auth.Caller, question approval
 		}
 	}
 	return n.store.Update(func(tx *store.Tx) error {
-		approval.Withdraw(tx, question.ID)
+		if approval.Withdraw(tx, question.ID); !yes {
+			who.Audit(tx, "decline pairing", question.Subject)
+		}
 		return nil
 	})
 }
