@@ -14,6 +14,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/api"
 	"github.com/hubbub/hubbub/hub/internal/document/onboarding"
+	"github.com/hubbub/hubbub/hub/internal/version"
 )
 
 const (
@@ -51,7 +52,7 @@ func New(parts api.Parts, log *slog.Logger) http.Handler {
 }
 
 func (d door) server(tools []tool) *sdk.Server {
-	server := sdk.NewServer(&sdk.Implementation{Name: "hubbub", Version: "1"}, &sdk.ServerOptions{
+	server := sdk.NewServer(&sdk.Implementation{Name: "hubbub", Version: version.String()}, &sdk.ServerOptions{
 		Instructions: instructions,
 		// The SDK answers prompts/list whatever is declared, and the protocol wants the two to agree.
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}, Prompts: &sdk.PromptCapabilities{}},
