@@ -36,7 +36,8 @@ func (a *app) announce(ctx context.Context, hub client.Client) error {
 		return err
 	}
 	var link api.Link
-	if a.out.screen || os.Getenv("JOURNAL_STREAM") == "" { // Others may read the system's log.
+	// What is not a terminal may be a log that others read, and a container's engine logs even a terminal.
+	if a.out.screen && os.Getenv("container") == "" {
 		if link, err = signInLink(ctx, hub, nil); err != nil {
 			return err
 		}
