@@ -23,8 +23,9 @@ race:
     race $(go list ./hub/internal/... ./protocol/... ./plugins/... | grep -Ev '/(markdown|diff|onboarding|plan|prose)$')
     # The hub's own run one after another, and so would leave a core idle.
     race ./hub -run '^Test[A-M]' &
-    race ./hub -run '^Test[^A-M]'
+    race ./hub -run '^Test[^A-M]' || failed=$?
     wait $!
+    exit "${failed:-0}"
 
 # Lint all code, and type-check the source for each platform.
 lint:
@@ -54,6 +55,15 @@ generate:
 # Fail if `generate` would change anything.
 current: generate
     git diff --exit-code --stat
+
+# Build the archives and the .deb into dist/, for targets such as linux/amd64. By default for all six, and as the commit's version.
+[positional-arguments]
+release version="" *targets:
+    @packaging/release dist "$@"
+
+# Install from an archive and by `go install`, and use both as a user other than root.
+installed:
+    packaging/installed
 
 # Measure the hub beside its peers. Try --only tokens, --json or --help.
 [positional-arguments]
