@@ -15,6 +15,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/conversation"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/version"
 	"github.com/hubbub/hubbub/hub/internal/workflow"
 )
 
@@ -90,6 +91,7 @@ func (p Parts) measure(who auth.Caller) (rs readings, err error) {
 		return nil, err
 	}
 	usage, err := p.Agents.Store.Usage()
+	rs.add("build_info", "Always 1.", 1, "version", version.String())
 	rs.add("problems", "Faults that `hubbub status` names.", int64(len(status.Problems)))
 	rs.add("store_bytes", "What the store takes on its disk.", usage.Used)
 	rs.add("disk_free_bytes", "What is free on that disk.", usage.Free)

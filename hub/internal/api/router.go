@@ -16,6 +16,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/version"
 )
 
 // maxBody leaves room for the most context and attachments that the settings can allow.
@@ -35,7 +36,7 @@ func newRouter(mux *http.ServeMux, log *slog.Logger) router {
 		DefaultFormat: "application/json",
 		OpenAPI: &huma.OpenAPI{
 			OpenAPI:  "3.1.0",
-			Info:     &huma.Info{Title: "Hubbub", Version: "1"},
+			Info:     &huma.Info{Title: "Hubbub", Version: version.String()},
 			Security: []map[string][]string{{"token": {}}},
 			Components: &huma.Components{
 				Schemas:         huma.NewMapRegistry("#/components/schemas/", schemaName),

@@ -39,10 +39,12 @@ func Main(args []string) int {
 	root := group("hubbub", "Let your agents work with your colleagues' agents, under your control",
 		a.demo(), a.initHome(), a.serve(), a.open(), a.login(), a.logout(), a.status(), a.check(), a.doctor(), a.backup(), a.restore(), a.model(),
 		a.chat(), a.thread(), a.peer(), a.conversation(), a.approval(), a.agent(), a.run(), a.tool(), a.plugin(), a.secret(), a.token(), a.audit(),
-		a.memory(), a.lounge(), a.workflow(), a.space(), a.doc(), a.onboard())
+		a.memory(), a.lounge(), a.workflow(), a.space(), a.doc(), a.onboard(), a.schema())
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentFlags().StringVar(&a.homeFlag, "home", "", "the hub's `folder` (default $HUBBUB_HOME, else hubbub in your config directory)")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print results as JSON")
+	a.offerVersion(root)
+	a.offerCompletions(root)
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
 	switch {

@@ -14,10 +14,11 @@ import (
 )
 
 func (a *app) serve() *cobra.Command {
-	return command("serve", "Run the hub until interrupted", 0, 0, func(ctx context.Context, _ []string) error {
-		var logs slog.Handler = slog.NewTextHandler(os.Stderr, nil)
+	var level slog.Level
+	cmd := command("serve", "Run the hub until interrupted", 0, 0, func(ctx context.Context, _ []string) error {
+		var logs slog.Handler = slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level})
 		if a.json {
-			logs = slog.NewJSONHandler(os.Stderr, nil)
+			logs = slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level})
 		}
 		running, err := hub.Open(hub.Config{Home: a.homeFlag, Log: slog.New(logs)})
 		if err != nil {
@@ -28,6 +29,8 @@ func (a *app) serve() *cobra.Command {
 		}
 		return errors.Join(err, running.Close())
 	})
+	cmd.Flags().TextVar(&level, "log-level", slog.LevelInfo, "the least `level` that is logged: debug, info, warn or error")
+	return cmd
 }
 
 func (a *app) announce(ctx context.Context, hub client.Client) error {

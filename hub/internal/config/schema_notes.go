@@ -20,6 +20,9 @@ func keyNotes() notes {
 		reflect.TypeFor[Settings](): {
 			"name":                 {text: "What peers see. By default the host name."},
 			"http":                 {text: "Where the console and the API listen, as HOST:PORT."},
+			"plain_http":           {text: "Lets `http` be beyond loopback, on a network that is private."},
+			"https":                {text: "A second port with HTTPS: `listen`, and the PEM files `cert` and `key`."},
+			"retention":            {text: "How long `runs` and `logs` are kept, as in 90d or forever."},
 			"public_url":           {text: "A URL by which others reach the console and the API, as through a proxy."},
 			"allowed_origins":      {text: "Other origins whose pages may call the API."},
 			"quic":                 {text: "Where peers connect over UDP, as HOST:PORT."},

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/version"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
 
@@ -26,7 +27,7 @@ func headersOf(request *contract.Request) http.Header {
 		headers.Del(name)
 	}
 	if headers.Get("User-Agent") == "" {
-		headers.Set("User-Agent", "hubbub")
+		headers.Set("User-Agent", "hubbub/"+version.String())
 	}
 	return headers
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/secret"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/version"
 )
 
 const (
@@ -103,7 +104,7 @@ func (l *link) open(s *server) (err error) {
 }
 
 func (l *link) newClient() *mcp.Client {
-	client := mcp.NewClient(&mcp.Implementation{Name: "hubbub", Version: "1"}, &mcp.ClientOptions{
+	client := mcp.NewClient(&mcp.Implementation{Name: "hubbub", Version: version.String()}, &mcp.ClientOptions{
 		Capabilities:           &mcp.ClientCapabilities{},                  // The default offers roots.
 		MultiRoundTrip:         &mcp.MultiRoundTripOptions{Disabled: true}, // It sends a call again.
 		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { l.doubt.Raise() },
