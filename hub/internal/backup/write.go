@@ -38,14 +38,11 @@ func Write(who auth.Caller, plugins *plugin.Host, to io.Writer, log *slog.Logger
 	thaw = sync.OnceFunc(thaw)
 	defer thaw()
 	defer closeAll(pinned)
-	err = plugins.Store.View(func(s *store.Snapshot) error {
+	err = plugins.Store.Export(func() error {
 		thaw()
-		if err := w.add(labelName, store.JSON(Label{Format, store.Format, plugins.Config.Now().Name, w.taken})); err != nil {
-			return err
-		}
-		w.Contents = Contents{}
-		return s.Export(func(piece []byte) error { return w.add(fmt.Sprint(storePrefix, w.Members), piece) })
-	})
+		defer func() { w.Contents = Contents{} }()
+		return w.add(labelName, store.JSON(Label{Format, store.Format, plugins.Config.Now().Name, w.taken}))
+	}, func(piece []byte) error { return w.add(fmt.Sprint(storePrefix, w.Members), piece) })
 	if err == nil {
 		err = w.addHome(pinned)
 	}

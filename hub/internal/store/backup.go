@@ -20,28 +20,33 @@ func RefuseUnknown(dir string) error {
 	return nil
 }
 
-// Export gives every key with its value, in pieces that each fit a transaction. In a piece, each of those follows its
-// length as a uvarint. A piece is valid only during take, which may be as slow as it likes: no writer waits for it.
-func (s *Snapshot) Export(take func(piece []byte) error) error {
+// Export calls begin once its snapshot is taken, and then gives every key with its value, in pieces that each fit a transaction. In a piece,
+// each of those follows its length as a uvarint. A piece is valid only during take, which may be as slow as it likes: no writer waits for it.
+func (s *Store) Export(begin func() error, take func(piece []byte) error) error {
 	const fullCost, fullBytes = 512 << 10, 2 << 20
-	items := s.txn.NewIterator(badger.IteratorOptions{})
-	defer items.Close()
-	var piece []byte
-	for items.Rewind(); items.Valid(); piece = piece[:0] {
-		for size := int64(0); items.Valid() && size < fullCost && len(piece) < fullBytes; items.Next() {
-			key := items.Item().Key()
-			value, err := valueOf(items.Item())
-			if s.fail(string(key), err); err != nil {
-				return err
-			}
-			size += cost(key, nil) + int64(min(len(value), valueThreshold))
-			piece = appendField(appendField(piece, key), value)
-		}
-		if err := take(piece); err != nil {
+	s.exports.Add(1)
+	defer s.exports.Add(-1)
+	return s.View(func(snapshot *Snapshot) error {
+		if err := begin(); err != nil {
 			return err
 		}
-	}
-	return nil
+		piece, size := []byte(nil), int64(0)
+		for item := range snapshot.items(badger.IteratorOptions{}, nil) {
+			if size >= fullCost || len(piece) >= fullBytes {
+				if err := take(piece); err != nil {
+					return err
+				}
+				piece, size = piece[:0], 0
+			}
+			value, err := valueOf(item)
+			if snapshot.fail(string(item.Key()), err); err != nil {
+				return err
+			}
+			size += cost(item.Key(), nil) + int64(min(len(value), valueThreshold))
+			piece = appendField(appendField(piece, item.Key()), value)
+		}
+		return take(piece)
+	})
 }
 
 // Import stores a piece of an export.

@@ -71,14 +71,14 @@ const (
 func (s *Snapshot) Scan(prefix, from string, order Order) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		start := []byte(recordPrefix + prefix)
-		keys := s.txn.NewIterator(badger.IteratorOptions{Prefix: start, Reverse: order == Descending})
-		defer keys.Close()
 		first := recordPrefix + prefix + from
 		if order == Descending {
 			first += "\xff"
 		}
-		for keys.Seek([]byte(first)); keys.Valid() && yield(string(keys.Item().Key()[len(start):])); {
-			keys.Next()
+		for item := range s.items(badger.IteratorOptions{Prefix: start, Reverse: order == Descending}, []byte(first)) {
+			if !yield(string(item.Key()[len(start):])) {
+				return
+			}
 		}
 	}
 }

@@ -35,7 +35,9 @@ func (w write) entry() *badger.Entry {
 var errMoved = errors.New("its value is not in the value log")
 
 func valueOf(item *badger.Item) (value []byte, err error) {
-	if item.UserMeta() != packed {
+	if item.UserMeta() == shield {
+		return nil, nil
+	} else if item.UserMeta() != packed {
 		return item.ValueCopy(nil)
 	}
 	err = item.Value(func(kept []byte) (err error) {

@@ -89,14 +89,13 @@ func (s *Snapshot) Pruned(stream string) (seq uint64) {
 func (s *Snapshot) present(stream string, from, to uint64, limit int) (seqs []uint64) {
 	start := position{stream, from}.key()
 	name := len(start) - 8
-	keys := s.txn.NewIterator(badger.IteratorOptions{Prefix: start[:name], Reverse: to < from})
-	defer keys.Close()
-	for keys.Seek(start); keys.Valid() && len(seqs) < limit; keys.Next() {
-		seq := binary.BigEndian.Uint64(keys.Item().Key()[name:])
+	for item := range s.items(badger.IteratorOptions{Prefix: start[:name], Reverse: to < from}, start) {
+		seq := binary.BigEndian.Uint64(item.Key()[name:])
 		if seq < min(from, to) || seq > max(from, to) {
 			break
+		} else if seqs = append(seqs, seq); len(seqs) == limit {
+			break
 		}
-		seqs = append(seqs, seq)
 	}
 	return seqs
 }
@@ -119,10 +118,8 @@ func (s *Snapshot) nearest(stream string, from, to uint64) *Entry {
 // Family lists a stream, and then those that are named after it with a slash.
 func (s *Snapshot) Family(stream string) []string {
 	streams := []string{stream}
-	keys := s.txn.NewIterator(badger.IteratorOptions{Prefix: []byte(headPrefix + stream + "/")})
-	defer keys.Close()
-	for keys.Rewind(); keys.Valid(); keys.Next() {
-		streams = append(streams, strings.TrimPrefix(string(keys.Item().Key()), headPrefix))
+	for item := range s.items(badger.IteratorOptions{Prefix: []byte(headPrefix + stream + "/")}, nil) {
+		streams = append(streams, strings.TrimPrefix(string(item.Key()), headPrefix))
 	}
 	return streams
 }

@@ -14,9 +14,6 @@ const (
 	churnKey = "churn"
 	// The tables are compacted once the churn is this share of the store, and at least minChurn. So the work keeps in step with what is written.
 	churnShare, minChurn = 0.25, 8 << 20
-	// waste is the share at which a file of the value log is rewritten. It is low since Badger
-	// looks only at the file with the most, so that one which falls short shields all smaller ones.
-	waste = 0.1
 	// flushKey is of no kind, and is written only to be dropped.
 	flushKey = "x"
 )
@@ -51,17 +48,15 @@ func (s *Store) Reclaim(ctx context.Context) error {
 	var c churn
 	_, err := s.Get(churnKey, &c)
 	size, sizeErr := s.size()
-	if err = cmp.Or(err, sizeErr); err != nil || !s.canRewrite() {
+	due := float64(c.Pruned+max(size-c.SizeThen, 0)) >= max(churnShare*float64(size), minChurn)
+	if err = cmp.Or(err, sizeErr); err != nil || !due || !s.canRewrite() || s.exports.Load() > 0 { // What an export may still read cannot be dropped.
 		return err
-	}
-	if float64(c.Pruned+max(size-c.SizeThen, 0)) < max(churnShare*float64(size), minChurn) {
-		s.collect(ctx) // Badger's own compactions find waste too.
-		return nil
 	}
 	if err := s.compact(); err != nil {
 		return err
+	} else if err := s.collect(ctx); err != nil || ctx.Err() != nil {
+		return cmp.Or(err, ctx.Err())
 	}
-	s.collect(ctx)
 	if size, err = s.size(); err != nil {
 		return err
 	}
@@ -78,13 +73,6 @@ func (s *Store) compact() error {
 		return err
 	}
 	return s.use(func() error { return s.db.Flatten(1) })
-}
-
-// collect rewrites files of the value log, which Badger leaves to us. It fails once none is worth it.
-// Changes commit between the files, since a rewrite reads the memtable's version with no lock against them.
-func (s *Store) collect(ctx context.Context) {
-	for ctx.Err() == nil && s.canRewrite() && s.alone(func() error { return s.db.RunValueLogGC(waste) }) == nil {
-	}
 }
 
 // alone is use, between two batches.

@@ -38,6 +38,7 @@ type Store struct {
 	db      *badger.DB
 	changes chan *change
 	stopped chan struct{}
+	exports atomic.Int32
 	writing sync.Mutex // held for a batch, or to keep the committer from beginning one
 
 	full, ballasted bool // the committer's

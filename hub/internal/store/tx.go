@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/dgraph-io/badger/v4"
@@ -128,5 +129,16 @@ func (s *Snapshot) stored(key []byte) ([]byte, error) {
 func (s *Snapshot) fail(key string, err error) {
 	if s.err == nil && err != nil {
 		s.err = fmt.Errorf("store: %q: %w", key, err)
+	}
+}
+
+// items yields what is not deleted, from a key on.
+func (s *Snapshot) items(options badger.IteratorOptions, from []byte) iter.Seq[*badger.Item] {
+	return func(yield func(*badger.Item) bool) {
+		all := s.txn.NewIterator(options)
+		defer all.Close()
+		for all.Seek(from); all.Valid() && (all.Item().UserMeta() == shield || yield(all.Item())); {
+			all.Next()
+		}
 	}
 }
