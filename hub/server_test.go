@@ -14,6 +14,9 @@ import (
 	"math/big"
 	"net"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -59,6 +62,7 @@ func (n *node) passes(tries int, from func(int) string, pattern, token string) (
 func at(address string) func(int) string { return func(int) string { return address } }
 
 func TestOneClientsFloodSlowsNoOther(t *testing.T) {
+	t.Parallel()
 	ada := newNode(t, "ada", "{}", nil)
 	ada.settings("limits: {requests: 1}")
 	for name, from := range map[string]func(int) string{
@@ -70,6 +74,14 @@ func TestOneClientsFloodSlowsNoOther(t *testing.T) {
 			t.Errorf("from %s, %d requests passed", name, passed)
 		}
 	}
+	ada.settings("limits: {requests: 2}")
+	proxy, _ := url.Parse(ada.URL)
+	remote := httptest.NewServer(httputil.NewSingleHostReverseProxy(proxy))
+	defer remote.Close()
+	for range 6 { // The command waits when it is told to.
+		_, err := client.Get[any](t.Context(), client.Client{URL: remote.URL, Token: ada.Token}, "/status")
+		must(t, err)
+	}
 	if passed := ada.passes(50, at(""), "GET /api/status", ada.Token); passed != 50 {
 		t.Errorf("from this machine, %d requests passed", passed)
 	}
@@ -77,15 +89,12 @@ func TestOneClientsFloodSlowsNoOther(t *testing.T) {
 
 func TestGuessesAreSlowedAndLockNobodyOut(t *testing.T) {
 	ada := newNode(t, "ada", "{}", nil)
-	if passed := ada.passes(60, at(""), "GET /api/status", "revoked"); passed < 20 || passed > 30 {
-		t.Errorf("%d wrong tokens were tried", passed)
+	if passed := ada.passes(30, at(""), "GET /api/status", "revoked") + ada.passes(30, at(""), "POST /api/sign-in", "guess"); passed < 20 || passed > 30 {
+		t.Errorf("%d wrong tokens and codes were tried", passed)
 	}
 	_, code, _ := strings.Cut(post[fields](ada, "/sign-in-links", nil)["url"].(string), "=")
 	if status, body := ada.through("", "POST /api/sign-in", code); status != http.StatusOK {
 		t.Errorf("a good link got %s", body)
-	}
-	if passed := ada.passes(60, at(""), "POST /api/sign-in", "guess"); passed < 19 || passed > 30 {
-		t.Errorf("%d wrong codes were tried", passed)
 	}
 }
 

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"errors"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -17,13 +18,14 @@ func (p Parts) backupRoutes(r router) {
 	const pattern = "POST /backup"
 	register(r, pattern, "Back the hub up, secrets included", func(ctx context.Context, who auth.Caller, _ *struct{}) (*huma.StreamResponse, error) {
 		return &huma.StreamResponse{Body: func(c huma.Context) {
+			exchangeOf(ctx).stopWaiting()
 			_, w := humago.Unwrap(c)
 			w.Header().Set("Content-Type", backupType)
 			body := &download{ctx: ctx, w: w}
 			if err := backup.Write(who, p.Plugins, body, r.log); err != nil && !body.begun {
 				refuse(w, Failed(ctx, r.log, pattern, err))
 			} else if err != nil {
-				_ = Failed(ctx, r.log, pattern, err)
+				r.log.Warn("a backup was broken off", "by", who.Name, "error", err)
 				panic(http.ErrAbortHandler) // So that no client takes the body for whole.
 			}
 		}}, nil
@@ -42,8 +44,8 @@ type download struct {
 }
 
 func (d *download) Write(p []byte) (int, error) {
-	if err := d.ctx.Err(); err != nil {
-		return 0, err
+	if d.ctx.Err() != nil {
+		return 0, errors.New("the hub is stopping, the client has gone, or its token has been revoked")
 	}
 	d.begun = true
 	return d.w.Write(p)

@@ -99,7 +99,7 @@ func knownHost(settings *config.Settings, host string) bool {
 }
 
 func ownOrigin(r *http.Request) string {
-	if r.TLS != nil {
+	if from, _ := netip.ParseAddrPort(r.RemoteAddr); r.TLS != nil || from.Addr().IsLoopback() && r.Header.Get("X-Forwarded-Proto") == "https" {
 		return "https://" + r.Host
 	}
 	return "http://" + r.Host

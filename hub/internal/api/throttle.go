@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// A client has this many attempts with a sign-in code, as many with an unknown token, and then one each attemptEvery.
+	// A client has this many attempts with a wrong token or sign-in code, and then one each attemptEvery.
 	attempts     = 20
 	attemptEvery = 3 * time.Second
 	maxClients   = 10_000
@@ -63,9 +63,9 @@ func (t *throttle) allows(sender netip.Addr, pace rate.Limit, burst int) bool {
 	return limiter.Allow()
 }
 
-// throttled bounds how fast a client may ask. A program that repeats a revoked token locks out neither a good one nor a sign-in.
+// throttled bounds how fast a client may ask. A program that repeats a revoked token locks out no good one.
 func (p Parts) throttled(next http.Handler, log *slog.Logger) http.Handler {
-	var requests, tokens, codes throttle
+	var requests, tries throttle
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		sender, local := senderOf(r)
 		if most := p.Config.Now().Limits.Requests; !local && !requests.allows(sender, rate.Limit(most), 2*most) {
@@ -73,10 +73,7 @@ func (p Parts) throttled(next http.Handler, log *slog.Logger) http.Handler {
 			refuse(w, refusal.TooMany.Errorf("this hub takes %d requests a second from one address (limits.requests)", most))
 			return
 		}
-		attempt, tries := TokenOf(r) != "" && !exchangeOf(r.Context()).known, &tokens
-		if r.URL.Path == "/api"+signIn {
-			tries = &codes
-		}
+		attempt := TokenOf(r) != "" && !exchangeOf(r.Context()).known && !p.Tokens.Awaits(TokenOf(r))
 		if attempt && !tries.allows(sender, rate.Every(attemptEvery), attempts) {
 			w.Header().Set("Retry-After", "3")
 			refuse(w, refusal.TooMany.Errorf("there have been too many attempts to sign in from this address; check the token, and wait a few seconds"))

@@ -51,6 +51,13 @@ func makeRoom[T any](all map[string]T, expiry func(T) (expires time.Time, counts
 	})
 }
 
+// Awaits reports whether a code is that of a link which has not been used.
+func (t *Tokens) Awaits(code string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return time.Now().Before(t.links[hashOf(code)].expires)
+}
+
 // SignIn spends a link's code on a session.
 func (t *Tokens) SignIn(code string) (issued Issued, err error) {
 	t.mu.Lock()

@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -11,9 +12,9 @@ import (
 )
 
 // Save has fill write a file that only its owner can read, and that takes its name once it is whole and on disk.
-// It replaces nothing but another backup.
+// It replaces nothing but another backup of the same hub.
 func Save(path string, fill func(io.Writer) error) error {
-	if err := replaceable(path); err != nil {
+	if _, err := replaced(path); err != nil {
 		return err
 	}
 	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".unfinished-")
@@ -22,7 +23,10 @@ func Save(path string, fill func(io.Writer) error) error {
 	}
 	defer os.Remove(file.Name())
 	if err = fill(file); err == nil {
-		err = errors.Join(file.Sync(), replaceable(path))
+		old, changed := replaced(path)
+		if err = errors.Join(file.Sync(), changed); err == nil && old != nil && old.Hub != cmp.Or(labelOf(file.Name()), old).Hub {
+			err = refusal.Conflict.Errorf("%s is a backup of another hub, %.80q; name another file, or remove it", path, old.Hub)
+		}
 	}
 	if err = errors.Join(err, file.Close()); err == nil {
 		err = os.Rename(file.Name(), path)
@@ -31,23 +35,30 @@ func Save(path string, fill func(io.Writer) error) error {
 	return err
 }
 
-func replaceable(path string) error {
+// replaced gives the label of the backup at a path, or nil if there is nothing to lose.
+func replaced(path string) (label *Label, err error) {
 	info, err := os.Lstat(path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && (info.Size() == 0 || labelled(path)) {
-		return nil
-	} else if err != nil {
-		return err
+	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+		return nil, nil
+	} else if err == nil && info.Mode().IsRegular() {
+		label = labelOf(path)
 	}
-	return refusal.Conflict.Errorf("%s is there already, and is not a backup; name another file, or remove it", path)
+	if err == nil && label == nil {
+		err = refusal.Conflict.Errorf("%s is there already, and is not a backup; name another file, or remove it", path)
+	}
+	return label, err
 }
 
-func labelled(path string) bool {
+func labelOf(path string) *Label {
 	file, err := os.Open(path)
-	if err == nil {
-		defer file.Close()
-		_, err = open(file)
+	if err != nil {
+		return nil
 	}
-	return err == nil
+	defer file.Close()
+	if r, err := open(file); err == nil {
+		return &r.Label
+	}
+	return nil
 }
 
 // syncFolder makes renames last, on the systems that can.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net"
 	"net/url"
 	"os"
 	"strings"
@@ -31,6 +30,15 @@ func loginOf(home config.Home) (hub client.Client, err error) {
 	return hub, err
 }
 
+// ownHome gives a home that is to hold a hub. With a login there, commands that were meant for that hub would go to another.
+func (a *app) ownHome() (config.Home, error) {
+	home, err := config.FindHome(a.homeFlag)
+	if login, damaged := loginOf(home); err == nil && (login.URL != "" || damaged != nil) {
+		err = cmp.Or(damaged, refusal.Conflict.Errorf("the commands of %s go to %s; run `hubbub logout`, or name another --home", home, login.URL))
+	}
+	return home, err
+}
+
 // hubAddress reads a URL as a person types or pastes it.
 func hubAddress(typed string, plain bool) (string, error) {
 	if typed = strings.TrimSpace(typed); !strings.Contains(typed, "://") {
@@ -40,7 +48,7 @@ func hubAddress(typed string, plain bool) (string, error) {
 	switch {
 	case err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && u.Scheme != "http": // It may hold a password, so it is not repeated.
 		return "", refusal.Invalid.Errorf("give the hub's address, as in https://hub.example.com")
-	case u.Scheme == "http" && !plain && u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback():
+	case config.InTheClear(u) && !plain:
 		return "", refusal.Invalid.Errorf("that would send the token over the network in plain HTTP; use https://, or add --plain-http if the network is private")
 	}
 	return u.Scheme + "://" + u.Host, nil
@@ -53,6 +61,10 @@ func (a *app) login() *cobra.Command {
 		home, homeErr := config.FindHome(a.homeFlag)
 		if err = cmp.Or(err, homeErr); err != nil {
 			return err
+		} else if home.URL() != "" {
+			return refusal.Conflict.Errorf("a hub is running on %s, so commands go to that; give the login a --home of its own", home)
+		} else if os.Getenv("HUBBUB_URL") != "" && a.homeFlag == "" {
+			return refusal.Conflict.Errorf("HUBBUB_URL is set, and commands go there whatever the login; unset it first")
 		}
 		token, err := a.readSecret(ctx)
 		hub := client.Client{URL: address, Token: strings.TrimSpace(token)}

@@ -20,7 +20,7 @@ import (
 func (a *app) restore() *cobra.Command {
 	var yes bool
 	cmd := command("restore FILE", "Make a new home of a backup, or with - of stdin, once you accept what it brings back", 1, 1, func(ctx context.Context, args []string) error {
-		home, err := config.FindHome(a.homeFlag)
+		home, err := a.ownHome()
 		if err != nil {
 			return err
 		}

@@ -20,7 +20,11 @@ func (a *app) serve() *cobra.Command {
 		if a.json {
 			logs = slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level})
 		}
-		running, err := hub.Open(hub.Config{Home: a.homeFlag, Log: slog.New(logs)})
+		home, err := a.ownHome()
+		if err != nil {
+			return err
+		}
+		running, err := hub.Open(hub.Config{Home: string(home), Log: slog.New(logs)})
 		if err != nil {
 			return err
 		}

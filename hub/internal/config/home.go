@@ -68,6 +68,9 @@ func (h Home) Resolve(path string) string {
 
 // Make creates what is missing of the home, and closes it to other users.
 func (h Home) Make() error {
+	if err := h.checkOwner(); err != nil {
+		return err
+	}
 	for _, dir := range []string{AgentsDir, FilesDir} {
 		if err := os.MkdirAll(h.Path(dir), 0o700); err != nil {
 			return err

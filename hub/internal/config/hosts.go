@@ -79,6 +79,12 @@ func (o Origin) String() string {
 	return o.Scheme + "://" + strings.TrimSuffix(o.Host(), map[string]string{"http": ":80", "https": ":443"}[o.Scheme])
 }
 
+// InTheClear reports whether a request for a URL would cross a network in plain HTTP.
+func InTheClear(u *url.URL) bool {
+	origin, _ := OriginOf(u)
+	return origin.Scheme == "http" && origin.Name != "localhost" && !net.ParseIP(origin.Name).IsLoopback()
+}
+
 // ParseOrigin reads a secret's origin, which must not be reached in the clear over a network.
 func ParseOrigin(text string) (Origin, error) {
 	u, err := url.Parse(strings.TrimSpace(text))
@@ -89,7 +95,7 @@ func ParseOrigin(text string) (Origin, error) {
 	if !ok || u.User != nil || strings.Trim(u.Path, "/") != "" || u.RawQuery != "" {
 		return origin, refusal.Invalid.Errorf("%.80q is not an origin; write one like https://api.example.com, with no path", text)
 	}
-	if origin.Scheme == "http" && origin.Name != "localhost" && !net.ParseIP(origin.Name).IsLoopback() {
+	if InTheClear(u) {
 		return origin, refusal.Invalid.Errorf("a secret would cross the network in the clear to %s; use https://", origin)
 	}
 	return origin, nil

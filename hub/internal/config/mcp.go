@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"maps"
-	"net/netip"
 	"net/url"
 	"regexp"
 	"slices"
@@ -98,11 +97,10 @@ func (m MCPServer) check(source Source, path string) error {
 		return err
 	}
 	u, _ := url.Parse(m.URL)
-	address, _ := netip.ParseAddr(u.Hostname())
 	switch {
 	case u.User != nil:
 		return source.Errorf(path+".url", "%s.url cannot hold a user or a password; put a secret under `headers:`", path)
-	case u.Scheme == "http" && len(m.Secrets()) > 0 && u.Hostname() != "localhost" && !address.IsLoopback():
+	case len(m.Secrets()) > 0 && InTheClear(u):
 		return source.Errorf(path+".url", "%s.url must start with https://, as a secret would cross the network in the clear", path)
 	}
 	return nil

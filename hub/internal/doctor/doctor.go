@@ -1,4 +1,4 @@
-// Package doctor looks for the usual troubles of a hub and its machine, and says how to cure each. It changes nothing.
+// Package doctor looks for the usual troubles of a hub and its machine, and says how to cure each.
 package doctor
 
 import (

@@ -33,13 +33,11 @@ func (v visit) disk() []Finding {
 	}
 	finding := found("disk", OK, "%s is free, and the store takes %s", humanize.IBytes(uint64(usage.Free)), humanize.IBytes(uint64(usage.Used)))
 	if usage.Full {
-		finding.State, finding.Detail = Problem, finding.Detail+", so the hub stores nothing new"
+		finding.State, finding.Detail, finding.Cure = Problem, finding.Detail+", so the hub stores nothing new", "free some space"
 	} else if usage.Free < littleRoom {
-		finding.State = Warning
-	} else {
-		return []Finding{finding}
+		finding.State, finding.Cure = Warning, "free some space, or shorten `retention:` in hubbub.yaml"
 	}
-	return []Finding{finding.cure("free some space, or shorten `retention:` in hubbub.yaml")}
+	return []Finding{finding}
 }
 
 func (visit) confinement() []Finding {

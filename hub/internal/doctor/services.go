@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"net"
 	"net/http"
 	"slices"
 	"strings"
@@ -72,10 +71,10 @@ func (v visit) publicURL() []Finding {
 		return []Finding{found(check, Warning, "it cannot be reached from this machine: %v", errors.Unwrap(err)).cure("check its name, its certificate and the proxy; `ca_file:` names a private authority")}
 	}
 	defer response.Body.Close()
-	switch host := request.URL.Hostname(); {
+	switch {
 	case response.StatusCode != http.StatusUnauthorized || response.Header.Get("WWW-Authenticate") != "Bearer":
 		return []Finding{found(check, Problem, "it answers %s, where a hub asks for a token", response.Status).cure("have the proxy pass every path to the hub, with the Host header as it came")}
-	case request.URL.Scheme == "http" && host != "localhost" && !net.ParseIP(host).IsLoopback():
+	case config.InTheClear(request.URL):
 		return []Finding{found(check, Warning, "it is plain HTTP, so the network sees every token").cure("use HTTPS")}
 	}
 	return []Finding{found(check, OK, "%s leads to a hub", v.files.PublicURL)}

@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/api"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
@@ -120,7 +121,23 @@ func (c Client) send(ctx context.Context, method, path string, in any) (*http.Re
 			return nil, err
 		}
 	}
-	request, err := http.NewRequestWithContext(ctx, method, strings.TrimRight(c.URL, "/")+"/api"+path, &body.Buffer)
+	for tries := 1; ; tries++ {
+		response, err := c.attempt(ctx, method, path, body)
+		if err != nil || response.StatusCode == http.StatusOK {
+			return response, err
+		}
+		if err := c.refusal(response); response.Header.Get("Retry-After") != "1" || tries == 5 { // A longer wait is for a wrong token.
+			return nil, err
+		}
+		select {
+		case <-time.After(time.Second):
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (c Client) attempt(ctx context.Context, method, path string, body *form) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimRight(c.URL, "/")+"/api"+path, bytes.NewReader(body.Bytes()))
 	if err != nil {
 		return nil, err
 	}
@@ -133,13 +150,16 @@ func (c Client) send(ctx context.Context, method, path string, in any) (*http.Re
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach the hub at %s: %w", c.URL, errors.Unwrap(err))
 	}
-	if response.StatusCode == http.StatusOK {
-		return response, nil
-	}
+	return response, nil
+}
+
+func (c Client) refusal(response *http.Response) error {
 	defer response.Body.Close()
-	refused := new(api.Error)
-	if json.NewDecoder(response.Body).Decode(refused) != nil || refused.Message == "" {
-		return nil, fmt.Errorf("what answers at %s is not a hub: it said %s", c.URL, response.Status)
+	switch refused := new(api.Error); {
+	case json.NewDecoder(response.Body).Decode(refused) == nil && refused.Message != "":
+		return refused
+	case response.StatusCode >= http.StatusBadGateway && response.StatusCode <= http.StatusGatewayTimeout:
+		return fmt.Errorf("the proxy at %s cannot reach its hub, which may be stopped: it said %s", c.URL, response.Status)
 	}
-	return nil, refused
+	return fmt.Errorf("what answers at %s is not a hub: it said %s", c.URL, response.Status)
 }

@@ -5,6 +5,7 @@ package capability
 import (
 	"context"
 	"sync"
+	"time"
 
 	"golang.org/x/time/rate"
 
@@ -46,10 +47,12 @@ type Holder struct {
 }
 
 // Pace is how fast a plugin may add to the journal.
-type Pace struct{ events, denials *rate.Limiter }
+type Pace struct{ events, denials, audits *rate.Limiter }
 
-// NewPace allows 100 events a second, and journals one denial a second after the first 100.
-func NewPace() Pace { return Pace{rate.NewLimiter(100, 1000), rate.NewLimiter(1, 100)} }
+// NewPace allows 100 events a second, and after the first 100 denials logs one a second. The audit trail is never pruned, so it gets one in ten minutes.
+func NewPace() Pace {
+	return Pace{rate.NewLimiter(100, 1000), rate.NewLimiter(1, 100), rate.NewLimiter(rate.Every(10*time.Minute), 100)}
+}
 
 // Scope is what a run lends to the plugin agent that speaks for it.
 type Scope struct {

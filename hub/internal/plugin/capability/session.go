@@ -162,7 +162,9 @@ func (s *Session) refuse(capability, subject, why string) error {
 	if !s.plugin.Pace.denials.Allow() {
 		return denial
 	}
-	s.plugin.Log(Denied + denial.Error())
+	if s.plugin.Log(Denied + denial.Error()); !s.plugin.Pace.audits.Allow() {
+		return denial
+	}
 	return errors.Join(denial, s.hub.Store.Update(func(tx *store.Tx) error {
 		auth.Caller{Name: "plugin " + s.plugin.Name}.Audit(tx, "denied", capability+" "+subject)
 		return nil

@@ -1,0 +1,4 @@
+package config
+
+// On Windows a new file takes its rights from its folder.
+func (Home) checkOwner() error { return nil }
