@@ -1,0 +1,7 @@
+triggers:
+  - conversation: approved
+steps:
+  - id: file
+    agent: clerk
+    input: File [${{ trigger.topic }}]
+    output: receipt

@@ -1,0 +1,7 @@
+triggers:
+  - event: hook.filed
+steps:
+  - id: file
+    agent: clerk
+    input: File [${{ trigger.data }}]
+    output: receipt
