@@ -34,7 +34,7 @@ func (s *soak) auditConversations(h *hub) error {
 		}
 		topics[c.Topic] = true
 		if err := s.compare(h, c); err != nil {
-			return fmt.Errorf("conversation %s, on %s: %w", c.ID, c.Topic, err)
+			return fmt.Errorf("conversation %s with %s, on %s, is %s (%s): %w", c.ID, c.Peer, c.Topic, c.State, c.Reason, err)
 		}
 	}
 	for id, end := range h.ledger.conversations {
@@ -79,7 +79,7 @@ func followsScript(t conversation.Transcript) error {
 	}
 	walkedOut := t.State == conversation.Terminated && strings.HasPrefix(t.Topic, walkOutPrefix)
 	if !walkedOut && (t.Outcome == nil || len(whole) != 2*t.Rounds) {
-		return fmt.Errorf("it is %s (%s) after %d messages", t.State, t.Reason, len(whole))
+		return fmt.Errorf("it has ended after %d messages", len(whole))
 	}
 	return nil
 }

@@ -48,7 +48,7 @@ func (s *soak) report(warm, end usages) error {
 	}
 	fmt.Fprint(table, "\nnever killed")
 	for _, g := range gauges {
-		fmt.Fprint(table, "\t", g.name)
+		fmt.Fprint(table, "\t", g.name, map[bool]string{false: " (too short to judge)"}[g.judged()])
 	}
 	for _, h := range s.steady() {
 		fmt.Fprint(table, "\n", h.name)

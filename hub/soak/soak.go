@@ -50,11 +50,12 @@ func (s *soak) run(dir string) error {
 	if err != nil {
 		return err
 	}
+	s.rest(warm)
 	end, err := s.lap(*length-warmUp, warmUp/2)
 	if err != nil {
 		return err
 	}
-	growth := grown(warm, end)
+	growth := s.until(func() error { s.rest(end); return grown(warm, end) }) // A dial to an old address may still be under way.
 	return errors.Join(growth, s.report(warm, end))
 }
 
@@ -82,7 +83,7 @@ func (s *soak) build(dir string) (err error) {
 }
 
 // lap runs the load and the faults, heals everything, and waits until the audit passes.
-// It gives what the steady hubs use: their memory in the last stretch of the load, and the rest once they are quiet.
+// It gives what the steady hubs have used in the last stretch of the load.
 func (s *soak) lap(length, stretch time.Duration) (usages, error) {
 	log.Printf("load and faults for %s", length)
 	attending, leave := context.WithCancel(s.ctx)
@@ -113,9 +114,6 @@ func (s *soak) lap(length, stretch time.Duration) (usages, error) {
 	if err := s.until(s.audit); err != nil {
 		return nil, err
 	}
-	leave()
-	people.Wait()
-	s.rest(lowest)
 	return lowest, context.Cause(s.ctx)
 }
 

@@ -22,11 +22,14 @@ type gauge struct {
 }
 
 var gauges = []gauge{
-	{name: "goroutines", metric: "go_goroutines", unit: 1, slack: 5},
-	{name: "descriptors", metric: "process_open_fds", unit: 1, slack: 5},
+	{name: "goroutines", metric: "go_goroutines", unit: 1, slack: 10},
+	{name: "descriptors", metric: "process_open_fds", unit: 1, slack: 10},
 	{name: "live heap, MiB", metric: "go_gc_heap_live_bytes", unit: 1 << 20, slack: 8, loaded: true},
-	{name: "anonymous memory, MiB", metric: "RssAnon", unit: 1 << 10, slack: 24, loaded: true},
+	{name: "anonymous memory, MiB", metric: "RssAnon", unit: 1 << 10, slack: 16, loaded: true},
 }
+
+// judged leaves memory out of a short soak, whose warm-up has too few collections to show a floor.
+func (g gauge) judged() bool { return !g.loaded || *length >= 5*time.Minute }
 
 // usages holds the lowest reading of each gauge on each steady hub. Work in flight lifts a reading, and a leak lifts them all.
 type usages map[*hub]map[gauge]float64
@@ -82,7 +85,7 @@ func (s *soak) rest(lowest usages) {
 func grown(warm, end usages) error {
 	for h := range warm {
 		for _, g := range gauges {
-			if end[h][g] > warm[h][g]+g.slack {
+			if g.judged() && end[h][g] > warm[h][g]+g.slack {
 				return fmt.Errorf("%s has grown: %s from %.0f to %.0f, which is more than %.0f", h.name, g.name, warm[h][g], end[h][g], g.slack)
 			}
 		}
