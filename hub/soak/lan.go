@@ -26,11 +26,11 @@ func newLAN() (lan, error) {
 	if err := m.ip("link add lan up type bridge mcast_snooping 0"); err != nil {
 		return lan{}, err
 	}
-	script := "add table bridge soak\n"
+	rules := []string{"add table bridge soak"}
 	for _, way := range []string{loss, partition} {
-		script += fmt.Sprintf("add counter bridge soak %s\nadd chain bridge soak %[1]s { type filter hook forward priority 0; }\n", way)
+		rules = append(rules, "add counter bridge soak "+way, "add chain bridge soak "+way+" { type filter hook forward priority 0; }")
 	}
-	_, err = m.run(script, "nft", "-f", "-")
+	_, err = m.nft(rules...)
 	return lan{m}, err
 }
 
@@ -42,11 +42,11 @@ func (l lan) plug(h *hub) error {
 
 // drop replaces what the switch drops in one way.
 func (l lan) drop(way string, matches ...string) error {
-	script := "flush chain bridge soak " + way + "\n"
+	rules := []string{"flush chain bridge soak " + way}
 	for _, match := range matches {
-		script += fmt.Sprintf("add rule bridge soak %s %s counter name %[1]s drop\n", way, match)
+		rules = append(rules, fmt.Sprintf("add rule bridge soak %s %s counter name %[1]s drop", way, match))
 	}
-	_, err := l.run(script, "nft", "-f", "-")
+	_, err := l.nft(rules...)
 	return err
 }
 
@@ -59,7 +59,7 @@ func between(from, to []*hub) string {
 var packets = regexp.MustCompile(`packets (\d+)`)
 
 func (l lan) dropped(way string) (int, error) {
-	output, err := l.run("", "nft", "list", "counter", "bridge", "soak", way)
+	output, err := l.nft("list counter bridge soak " + way)
 	found := packets.FindSubmatch(output)
 	if found == nil {
 		return 0, cmp.Or(err, fmt.Errorf("nft counts no packets in %q", output))

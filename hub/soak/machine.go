@@ -34,9 +34,9 @@ func (m *machine) do(job func()) {
 }
 
 // run gives a script to a command, and returns what that prints.
-func (m *machine) run(script string, command ...string) (output []byte, err error) {
+func (m *machine) run(script []string, command ...string) (output []byte, err error) {
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Stdin = strings.NewReader(script)
+	cmd.Stdin = strings.NewReader(strings.Join(script, "\n") + "\n")
 	if m.do(func() { output, err = cmd.CombinedOutput() }); err != nil {
 		return nil, fmt.Errorf("%s: %w: %s", cmd, err, output)
 	}
@@ -44,6 +44,8 @@ func (m *machine) run(script string, command ...string) (output []byte, err erro
 }
 
 func (m *machine) ip(commands ...string) error {
-	_, err := m.run(strings.Join(commands, "\n"), "ip", "-batch", "-")
+	_, err := m.run(commands, "ip", "-batch", "-")
 	return err
 }
+
+func (m *machine) nft(commands ...string) ([]byte, error) { return m.run(commands, "nft", "-f", "-") }

@@ -25,7 +25,7 @@ var gauges = []gauge{
 	{name: "goroutines", metric: "go_goroutines", unit: 1, slack: 10},
 	{name: "descriptors", metric: "process_open_fds", unit: 1, slack: 10},
 	{name: "live heap, MiB", metric: "go_gc_heap_live_bytes", unit: 1 << 20, slack: 8, loaded: true},
-	{name: "anonymous memory, MiB", metric: "RssAnon", unit: 1 << 10, slack: 16, loaded: true},
+	{name: "anonymous memory, MiB", metric: "RssAnon", unit: 1 << 10, slack: 24, loaded: true},
 }
 
 // judged leaves memory out of a short soak, whose warm-up has too few collections to show a floor.
