@@ -82,3 +82,13 @@ fuzz time="10s":
     git grep '^func Fuzz' -- '*_test.go' | sed -E 's|(.*)/[^/]*:func (\w+).*|\1 \2|' | while read -r dir target; do
         go test "./$dir" -run '^$' -fuzz "^$target\$" -fuzztime {{ time }} -fuzzminimizetime 50x # By default, minimizing one large input takes a minute.
     done
+
+# Soak 20 hubs for ten minutes, in network namespaces. Try --hubs 5 --time 1m, --seed 2 or --help.
+[positional-arguments]
+soak *flags:
+    #!/usr/bin/env bash
+    set -euo pipefail
+    bin=$(mktemp -d)
+    trap 'rm -r "$bin"' EXIT
+    go build -o "$bin" ./hub/cmd/hubbub ./hub/soak
+    "$bin/soak" --program "$bin/hubbub" "$@"

@@ -116,7 +116,8 @@ func arrives(ctx context.Context, on *net.Interface, group *net.UDPAddr, read fu
 	if err == nil {
 		_, err = socket.WriteTo(sent, group)
 	}
-	for got, size := make([]byte, 2*len(sent)), 0; err == nil; {
+	for got := make([]byte, 2*len(sent)); err == nil; {
+		var size int
 		if size, _, err = read(ctx, got); err == nil && bytes.Equal(got[:size], sent) {
 			return true
 		}

@@ -180,6 +180,12 @@ func (n *Network) status(id string) (online bool, problem string) {
 
 // await waits until a peer is connected. It fails with ErrRemoved if it never will be.
 func (n *Network) await(ctx context.Context, id string) (*quic.Conn, *allowance, error) {
+	select { // Until then, a peer without a link may well be paired.
+	case <-n.linked:
+	case <-n.ctx.Done():
+	case <-ctx.Done():
+		return nil, nil, ctx.Err()
+	}
 	for {
 		n.mu.Lock()
 		l := n.links[id]

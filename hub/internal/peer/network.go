@@ -60,6 +60,7 @@ type Network struct {
 	part      func(tx *store.Tx, peerID string)
 	requests  *rate.Limiter
 	started   time.Time
+	linked    chan struct{} // closed once Start has given each peer its link
 
 	ctx   context.Context
 	stop  context.CancelFunc
@@ -76,7 +77,7 @@ type Network struct {
 // Open binds the QUIC port. Nothing is sent or answered until Start.
 func Open(s *store.Store, live *config.Live, inbox *approval.Inbox, log *slog.Logger) (*Network, error) {
 	n := &Network{store: s, config: live, log: log, owners: map[string]Owner{}, part: func(*store.Tx, string) {}, links: map[string]*link{}}
-	n.requests = rate.NewLimiter(rate.Every(requestEvery), requestBurst)
+	n.requests, n.linked = rate.NewLimiter(rate.Every(requestEvery), requestBurst), make(chan struct{})
 	inbox.Own(n.decide, approval.Pairing)
 	inbox.Own(n.dismissFork, approval.Fork)
 	if err := n.loadIdentity(); err != nil {
@@ -123,12 +124,16 @@ func (n *Network) loadIdentity() error {
 func (n *Network) Start() error {
 	n.started = time.Now()
 	ids, err := n.store.Names(peerPrefix)
+	if err != nil {
+		return err
+	}
 	for _, id := range ids {
 		n.relink(id)
 	}
+	close(n.linked)
 	n.loops.Go(func() { n.nearby.Run(n.ctx, n.config) })
 	n.loops.Go(n.accept)
-	return err
+	return nil
 }
 
 // Close says goodbye to peers and to the network, and waits for every loop.
