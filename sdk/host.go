@@ -93,7 +93,11 @@ func tell(ctx context.Context, call *contract.HostCall) { host(ctx).dispatch(cal
 func ask(ctx context.Context, call *contract.HostCall) (*contract.HostReply, error) {
 	call.Id = lastHostCall.Add(1)
 	replies := make(chan *contract.HostReply, 1)
-	host(ctx).dispatch(call, func(reply *contract.HostReply) { replies <- reply })
+	host(ctx).dispatch(call, func(reply *contract.HostReply) {
+		if replies <- reply; ctx.Err() != nil {
+			go abandon(ctx, replies)
+		}
+	})
 	select {
 	case reply := <-replies:
 		if reply.Error != "" {
@@ -101,6 +105,18 @@ func ask(ctx context.Context, call *contract.HostCall) (*contract.HostReply, err
 		}
 		return reply, nil
 	case <-ctx.Done():
+		abandon(ctx, replies)
 		return nil, ctx.Err()
+	}
+}
+
+// abandon closes what a reply has opened too late. A watcher's call lasts, and would run out of handles.
+func abandon(ctx context.Context, replies <-chan *contract.HostReply) {
+	select {
+	case reply := <-replies:
+		if reply.Handle != 0 {
+			_ = (&handle{ctx: ctx, id: reply.Handle}).Close()
+		}
+	default:
 	}
 }

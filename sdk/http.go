@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"strings"
+	"time"
 
 	"github.com/hubbub/hubbub/protocol/contract"
 )
@@ -37,9 +39,20 @@ func (r *Response) Header(name string) string {
 	return ""
 }
 
-// Fetch makes a request under the http capability. Any status is a Response.
+// bounded has the hub keep a context's deadline, since no timer fires in a WASM module that waits for it.
+func bounded(ctx context.Context, request *Request) *Request {
+	deadline, has := ctx.Deadline()
+	left := uint32(min(max(time.Until(deadline).Milliseconds(), 1), math.MaxUint32))
+	if !has || request.Timeout != 0 && request.Timeout < left {
+		return request
+	}
+	return &Request{Method: request.Method, Url: request.Url, Headers: request.Headers, Body: request.Body, Timeout: left}
+}
+
+// Fetch makes a request under the http capability. Any status is a Response. Past the
+// context's deadline, it and the reading of its body fail with context.DeadlineExceeded.
 func Fetch(ctx context.Context, request *Request) (*Response, error) {
-	reply, err := ask(ctx, &contract.HostCall{Request: &contract.HostCall_Fetch{Fetch: request}})
+	reply, err := ask(ctx, &contract.HostCall{Request: &contract.HostCall_Fetch{Fetch: bounded(ctx, request)}})
 	if err != nil {
 		return nil, err
 	}
@@ -49,8 +62,8 @@ func Fetch(ctx context.Context, request *Request) (*Response, error) {
 
 // FetchJSON sends body as JSON, unless it is nil, and decodes the response. A
 // status outside 2xx is a *StatusError.
-func FetchJSON[Out any](ctx context.Context, method, url string, body any) (out Out, err error) {
-	request := &Request{Method: method, Url: url, Headers: []*Header{{Name: "Accept", Value: "application/json"}}}
+func FetchJSON[Out any](ctx context.Context, method, url string, body any, headers ...*Header) (out Out, err error) {
+	request := &Request{Method: method, Url: url, Headers: append([]*Header{{Name: "Accept", Value: "application/json"}}, headers...)}
 	if body != nil {
 		request.Headers = append(request.Headers, &Header{Name: "Content-Type", Value: "application/json"})
 		if request.Body, err = json.Marshal(body); err != nil {
@@ -90,7 +103,7 @@ type Socket struct{ handle handle }
 
 // Dial opens a ws:// or wss:// URL under the http capability.
 func Dial(ctx context.Context, url string, headers ...*Header) (*Socket, error) {
-	reply, err := ask(ctx, &contract.HostCall{Request: &contract.HostCall_Dial{Dial: &Request{Url: url, Headers: headers}}})
+	reply, err := ask(ctx, &contract.HostCall{Request: &contract.HostCall_Dial{Dial: bounded(ctx, &Request{Url: url, Headers: headers})}})
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@
 package contract
 
 import (
+	"context"
 	"errors"
 	fmt "fmt"
 	"io/fs"
@@ -59,7 +60,7 @@ const (
 )
 
 // Causes has the error that each HostReply.Cause stands for.
-var Causes = map[string]error{"denied": fs.ErrPermission, "missing": fs.ErrNotExist, "exists": fs.ErrExist}
+var Causes = map[string]error{"denied": fs.ErrPermission, "missing": fs.ErrNotExist, "exists": fs.ErrExist, "timeout": context.DeadlineExceeded}
 
 // Caused is an error with its own words, that errors.Is knows by one of Causes.
 type Caused struct {

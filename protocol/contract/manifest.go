@@ -27,6 +27,9 @@ const (
 	FilesWrite = "write"
 )
 
+// FormatEndpoint, as the format of a setting, says that it is a URL which the plugin is to reach, and which may hold a key.
+const FormatEndpoint = "endpoint"
+
 // Placeholder marks where a secret goes in a Slot.
 const Placeholder = "{secret}"
 
@@ -63,6 +66,8 @@ type Slot struct {
 	Header string `yaml:"header" json:"header,omitempty" doc:"Such as Authorization: Bearer {secret}"`
 	Query  string `yaml:"query" json:"query,omitempty" doc:"The key of a query parameter"`
 	Path   string `yaml:"path" json:"path,omitempty" doc:"How the request's path starts, such as /v2/{secret}"`
+	// Setting is the hub's to fill in, in place of those.
+	Setting string `yaml:"-" json:"setting,omitempty" doc:"The endpoint whose whole URL the secret is"`
 }
 
 // Artifact gives the name of the plugin's code in its folder.

@@ -938,6 +938,8 @@ type Request struct {
 	Url     string    `protobuf:"bytes,2,opt,name=url,proto3" json:"url,omitempty"`
 	Headers []*Header `protobuf:"bytes,3,rep,name=headers,proto3" json:"headers,omitempty"`
 	Body    []byte    `protobuf:"bytes,4,opt,name=body,proto3" json:"body,omitempty"`
+	// How many milliseconds a fetch may take with its body, or a dial until it is open. 0 is as long as the call.
+	Timeout uint32 `protobuf:"varint,5,opt,name=timeout,proto3" json:"timeout,omitempty"`
 }
 
 func (x *Request) Reset() {
@@ -972,6 +974,13 @@ func (x *Request) GetBody() []byte {
 		return x.Body
 	}
 	return nil
+}
+
+func (x *Request) GetTimeout() uint32 {
+	if x != nil {
+		return x.Timeout
+	}
+	return 0
 }
 
 // Response is the start of the answer to a Request.
@@ -1208,7 +1217,7 @@ type HostReply struct {
 	Entries       []*Entry  `protobuf:"bytes,5,rep,name=entries,proto3" json:"entries,omitempty"`
 	Response      *Response `protobuf:"bytes,6,opt,name=response,proto3" json:"response,omitempty"`
 	Keys          []string  `protobuf:"bytes,7,rep,name=keys,proto3" json:"keys,omitempty"`
-	// The kind of an error, if a plugin may want to act on it: "denied", "missing" or "exists".
+	// The kind of an error, if a plugin may want to act on it: "denied", "missing", "exists" or "timeout".
 	Cause string `protobuf:"bytes,8,opt,name=cause,proto3" json:"cause,omitempty"`
 }
 
@@ -2640,6 +2649,11 @@ func (m *Request) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 	if m.unknownFields != nil {
 		i = protobuf_go_lite.EncodeRawBytes(dAtA, i, m.unknownFields)
 	}
+	if m.Timeout != 0 {
+		i = protobuf_go_lite.EncodeVarint(dAtA, i, uint64(m.Timeout))
+		i--
+		dAtA[i] = 0x28
+	}
 	if len(m.Body) > 0 {
 		i = protobuf_go_lite.EncodeBytes(dAtA, i, m.Body)
 		i--
@@ -3752,6 +3766,7 @@ func (m *Request) SizeVT() (n int) {
 		n += protobuf_go_lite.SizeMessage(1, l)
 	}
 	n += protobuf_go_lite.SizeBytesNonEmpty(1, m.Body)
+	n += protobuf_go_lite.SizeVarintNonZero(1, m.Timeout)
 	n += len(m.unknownFields)
 	return n
 }
@@ -5404,6 +5419,15 @@ func (m *Request) UnmarshalVT(dAtA []byte) error {
 				return fmt.Errorf("proto: wrong wireType = %d for field Body", wireType)
 			}
 			m.Body, iNdEx, err = protobuf_go_lite.DecodeBytesAppend(m.Body, dAtA, iNdEx)
+			if err != nil {
+				return err
+			}
+		case 5:
+			if wireType != 0 {
+				return fmt.Errorf("proto: wrong wireType = %d for field Timeout", wireType)
+			}
+			m.Timeout = 0
+			m.Timeout, iNdEx, err = protobuf_go_lite.DecodeVarintUint32(dAtA, iNdEx)
 			if err != nil {
 				return err
 			}

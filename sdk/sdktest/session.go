@@ -2,11 +2,13 @@ package sdktest
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"io/fs"
 	"maps"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"path"
@@ -15,6 +17,7 @@ import (
 	"sync"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/hubbub/hubbub/protocol/contract"
 )
@@ -181,7 +184,9 @@ func (s *session) list(folder string, reply *contract.HostReply) error {
 }
 
 func (s *session) fetch(asked *contract.Request, reply *contract.HostReply) error {
-	request, err := http.NewRequestWithContext(s.ctx, asked.Method, asked.Url, bytes.NewReader(asked.Body))
+	ctx, cancel := context.WithTimeout(s.ctx, cmp.Or(time.Duration(asked.Timeout)*time.Millisecond, math.MaxInt64))
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, asked.Method, asked.Url, bytes.NewReader(asked.Body))
 	if err != nil {
 		return err
 	}
@@ -189,7 +194,9 @@ func (s *session) fetch(asked *contract.Request, reply *contract.HostReply) erro
 		request.Header.Add(header.Name, header.Value)
 	}
 	recorded := httptest.NewRecorder()
-	s.hub.HTTP.ServeHTTP(recorded, request)
+	if s.hub.HTTP.ServeHTTP(recorded, request); ctx.Err() != nil {
+		return ctx.Err()
+	}
 	reply.Response = &contract.Response{Status: uint32(recorded.Code), Url: asked.Url}
 	for name, values := range recorded.Header() {
 		for _, value := range values {

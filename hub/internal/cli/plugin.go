@@ -97,6 +97,7 @@ func (a *app) introduce(to *terminal, p plugin.Plugin) {
 
 func (a *app) pluginSet() *cobra.Command {
 	var unset []string
+	var asked string
 	cmd := local(a, "set NAME KEY=VALUE...", "Change a plugin's settings", 1, 1000,
 		func(ctx context.Context, hub client.Client, args []string) (plugin.Plugin, error) {
 			values := map[string]any{}
@@ -110,9 +111,16 @@ func (a *app) pluginSet() *cobra.Command {
 				}
 				values[key] = value
 			}
+			if asked != "" {
+				value, err := a.readSecret(ctx)
+				if values[asked] = strings.TrimSpace(value); err != nil {
+					return plugin.Plugin{}, err
+				}
+			}
 			return client.Post[plugin.Plugin](ctx, hub, client.Path("plugins", args[0], "settings"), values)
 		}, a.showPlugin)
 	cmd.Flags().StringArrayVar(&unset, "unset", nil, "a `key` to give its default again")
+	cmd.Flags().StringVar(&asked, "ask", "", "a `key` whose value is read from standard input, as for a URL that holds an API key")
 	return cmd
 }
 

@@ -63,12 +63,13 @@ func HostName(name string) (string, bool) {
 // Origin is where a request goes.
 type Origin struct{ Scheme, Name, Port string }
 
-// OriginOf gives the origin of an http or https URL, in its one spelling.
+// OriginOf gives the origin of an http or https URL, in its one spelling. A WebSocket's is that of its handshake.
 func OriginOf(u *url.URL) (Origin, bool) {
-	usual := map[string]string{"http": "80", "https": "443"}[u.Scheme]
+	scheme := strings.Replace(u.Scheme, "ws", "http", 1)
+	usual := map[string]string{"http": "80", "https": "443"}[scheme]
 	name, ok := HostName(u.Hostname())
 	port, err := strconv.ParseUint(cmp.Or(u.Port(), usual), 10, 16)
-	return Origin{u.Scheme, name, strconv.FormatUint(port, 10)}, ok && usual != "" && err == nil
+	return Origin{scheme, name, strconv.FormatUint(port, 10)}, ok && usual != "" && err == nil
 }
 
 // Host is the origin's name and port.
@@ -104,7 +105,7 @@ func ParseOrigin(text string) (Origin, error) {
 // ParseSlot checks where a secret is to go, and gives its origin the one spelling.
 func ParseSlot(slot contract.Slot) (contract.Slot, error) {
 	origin, err := ParseOrigin(slot.Origin)
-	slot.Origin = origin.String()
+	slot.Origin, slot.Setting = origin.String(), ""
 	name, value, _ := strings.Cut(slot.Header, ":")
 	place := cmp.Or(slot.Header, slot.Query, slot.Path)
 	switch {

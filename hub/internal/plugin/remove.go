@@ -28,6 +28,7 @@ func (h *Host) Remove(who auth.Caller, name string) (removed Plugin, err error) 
 			return err
 		}
 		h.swap(name, nil)
+		h.forgetEndpoints(who, r)
 		h.retire(l, func() { _ = h.Erase(r.Space) }) // If that fails, the next start tries again.
 		err = l.folder.moveTo(stage)
 		_ = os.Remove(l.folder.dir) // It stays if a person keeps other files there.

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/tool"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
@@ -24,8 +26,20 @@ func (h *Host) Set(who auth.Caller, name string, values map[string]json.RawMessa
 	return h.adjust(who, name, "set", func(r *record) ([]string, error) {
 		keys, kept := slices.Sorted(maps.Keys(values)), map[string]json.RawMessage{}
 		maps.Copy(kept, r.Values)
+		endpoints := map[string]endpoint{}
 		for _, key := range keys {
-			switch value := values[key]; {
+			value := values[key]
+			if r.isEndpoint(key) && (value == nil || !bytes.Equal(value, kept[key])) { // A form sends back the stand-in that it was shown.
+				e, err := parseEndpoint(key, value)
+				if err != nil {
+					return nil, err
+				} else if strings.Contains(e.whole, "/{") {
+					return nil, refusal.Invalid.Errorf("what is in braces only stands for the rest of a URL, which is kept secret; give %s whole", key)
+				} else if endpoints[key], value = e, nil; e.shown != "" {
+					value = store.JSON(e.shown)
+				}
+			}
+			switch {
 			case r.Settings[key] == nil:
 				return nil, refusal.NotFound.Errorf("%s has no setting %.80q%s", name, key, refusal.Hint(key, maps.Keys(r.Settings)))
 			case len(value) > maxSetting:
@@ -39,8 +53,10 @@ func (h *Host) Set(who auth.Caller, name string, values map[string]json.RawMessa
 				}
 			}
 		}
+		before := r.hosts()
 		r.Values = kept
-		return keys, nil
+		allowed, err := h.point(who, r, before, endpoints)
+		return append(keys, allowed...), err
 	})
 }
 

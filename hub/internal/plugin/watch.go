@@ -27,7 +27,7 @@ func (h *Host) Watch() {
 }
 
 func (h *Host) startWatchers(l *loaded) {
-	if !h.watching {
+	if s := l.now(); !h.watching || s.Bundled() && len(s.Grant.Each()) == 0 { // Nobody has asked for that one.
 		return
 	}
 	ctx, cancel := context.WithCancel(context.Background())

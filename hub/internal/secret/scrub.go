@@ -19,7 +19,7 @@ type Scrubber struct{ forms []string }
 // NewScrubber knows each secret as it is, and as it stands in a URL, in JSON and in HTML.
 func NewScrubber(secrets []string) Scrubber {
 	var forms []string
-	for _, secret := range secrets {
+	for _, secret := range withKeys(secrets) {
 		quoted, _ := json.Marshal(secret)
 		inJSON, plainJSON := string(quoted[1:len(quoted)-1]), strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(secret)
 		forms = append(forms, secret, url.QueryEscape(secret), url.PathEscape(secret), html.EscapeString(secret),
@@ -29,6 +29,23 @@ func NewScrubber(secrets []string) Scrubber {
 	forms = slices.DeleteFunc(slices.Compact(forms), func(form string) bool { return form == "" })
 	slices.SortStableFunc(forms, func(a, b string) int { return len(b) - len(a) })
 	return Scrubber{forms}
+}
+
+// withKeys adds, for a secret that is a URL, its user and each piece after its host that is long enough to be a key.
+func withKeys(secrets []string) []string {
+	const shortestKey = 12
+	all := slices.Clone(secrets)
+	for _, secret := range secrets {
+		u, err := url.Parse(secret)
+		if err != nil || u.Host == "" {
+			continue
+		}
+		query, _ := url.QueryUnescape(u.RawQuery)
+		password, _ := u.User.Password()
+		pieces := strings.FieldsFunc(strings.Join([]string{u.Path, u.EscapedPath(), query, u.RawQuery, u.User.Username()}, "/"), func(r rune) bool { return strings.ContainsRune("/&=", r) })
+		all = append(append(all, password), slices.DeleteFunc(pieces, func(piece string) bool { return len(piece) < shortestKey })...)
+	}
+	return all
 }
 
 // Idle reports whether there is nothing to scrub.

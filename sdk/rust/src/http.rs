@@ -14,6 +14,12 @@ impl Request {
         Self { method, url, ..Self::default() }
     }
 
+    /// Has the request fail after this long, while the call goes on.
+    pub fn timeout(mut self, time: std::time::Duration) -> Self {
+        self.timeout = time.as_millis().clamp(1, u32::MAX.into()) as u32;
+        self
+    }
+
     /// Adds a header.
     pub fn header(mut self, name: &str, value: impl Into<String>) -> Self {
         let (name, value) = (name.into(), value.into());

@@ -156,7 +156,7 @@ func (g Grant) Words() []string {
 	}
 	for _, name := range slices.Sorted(maps.Keys(g.Secrets)) {
 		slot := g.Secrets[name]
-		for place, text := range map[string]string{"header": slot.Header, "query key": slot.Query, "path": slot.Path} {
+		for place, text := range map[string]string{"header": slot.Header, "query key": slot.Query, "path": slot.Path, "URL of its setting": slot.Setting} {
 			if text != "" {
 				lines = append(lines, fmt.Sprintf("have your secret %s sent to %s, in the %s %q", name, slot.Origin, place, text))
 			}

@@ -42,12 +42,14 @@ func (h hops) RoundTrip(asked *http.Request) (*http.Response, error) {
 	request := asked.Clone(asked.Context())
 	request.URL.Host, request.Host = host, "" // What was checked is what is dialled.
 	for name, slot := range grant.Secrets {
-		if isFirst := asked.Response == nil; isFirst && slot.Origin == origin.String() {
+		if isFirst := asked.Response == nil; isFirst && slot.Origin == origin.String() && (slot.Setting == "" || strings.HasPrefix(asked.URL.Path, StandIn(slot.Setting))) {
 			value := h.hub.Secrets.Value(name)
 			if value == "" {
 				return nil, fmt.Errorf("the secret %s is not set; a person can set it with `hubbub secret set %[1]s`", name)
 			}
-			fill(request, slot, value)
+			if !fill(request, slot, value) {
+				return nil, fmt.Errorf("the secret %s is not a URL at %s; a person can set %s again", name, slot.Origin, slot.Setting)
+			}
 		}
 	}
 	response, err := h.carry(request, exact)
@@ -85,10 +87,15 @@ func (h hops) carry(request *http.Request, exact bool) (*http.Response, error) {
 	return response, nil
 }
 
-// fill puts a secret in its slot.
-func fill(request *http.Request, slot contract.Slot, value string) {
+// StandIn is the path that a plugin is given for all that follows the host in an endpoint.
+func StandIn(setting string) string { return "/{" + setting + "}" }
+
+// fill puts a secret in its slot, unless it does not fit there.
+func fill(request *http.Request, slot contract.Slot, value string) bool {
 	request.Header.Del("Range") // An echo could be read in pieces too small to scrub.
 	switch u := request.URL; {
+	case slot.Setting != "":
+		return complete(request, slot, value)
 	case slot.Header != "":
 		name, template, _ := strings.Cut(slot.Header, ":")
 		request.Header.Set(name, strings.Replace(strings.TrimSpace(template), contract.Placeholder, value, 1))
@@ -98,6 +105,27 @@ func fill(request *http.Request, slot contract.Slot, value string) {
 		u.RawPath = strings.Replace(u.EscapedPath(), url.PathEscape(contract.Placeholder), url.PathEscape(value), 1)
 		u.Path = strings.Replace(u.Path, contract.Placeholder, value, 1)
 	}
+	return true
+}
+
+// complete puts an endpoint's own path, query and user in place of its stand-in, and keeps what the plugin has added.
+func complete(request *http.Request, slot contract.Slot, endpoint string) bool {
+	whole, err := url.Parse(endpoint)
+	if err != nil {
+		return false
+	} else if origin, _ := config.OriginOf(whole); origin.String() != slot.Origin {
+		return false
+	}
+	u := request.URL
+	added := &url.URL{Path: strings.TrimPrefix(u.Path, StandIn(slot.Setting))}
+	if u.Path, u.RawPath = whole.Path, whole.EscapedPath(); added.Path != "" {
+		u.Path, u.RawPath = strings.TrimSuffix(u.Path, "/")+added.Path, strings.TrimSuffix(u.RawPath, "/")+added.EscapedPath()
+	}
+	u.RawQuery = strings.Trim(whole.RawQuery+"&"+u.RawQuery, "&")
+	if password, _ := whole.User.Password(); whole.User != nil {
+		request.SetBasicAuth(whole.User.Username(), password)
+	}
+	return true
 }
 
 // explain gives the cause of a failed request, with no secret in it.

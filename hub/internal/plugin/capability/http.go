@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/version"
@@ -32,8 +33,16 @@ func headersOf(request *contract.Request) http.Header {
 	return headers
 }
 
+// within gives the time that a request has.
+func (s *Session) within(asked *contract.Request) (context.Context, context.CancelFunc) {
+	if asked.Timeout == 0 {
+		return context.WithCancel(s.ctx)
+	}
+	return context.WithTimeout(s.ctx, time.Duration(asked.Timeout)*time.Millisecond)
+}
+
 func (s *Session) fetch(asked *contract.Request) (*contract.Response, uint32, error) {
-	ctx, cancel := context.WithCancel(s.ctx)
+	ctx, cancel := s.within(asked)
 	h := s.newHops()
 	response, err := h.do(ctx, asked)
 	if err != nil {

@@ -18,7 +18,9 @@ const maxMessage = 2 << 20
 // dial opens a WebSocket, whose handshake is checked like any other request.
 func (s *Session) dial(asked *contract.Request) (uint32, error) {
 	h, headers := s.newHops(), headersOf(asked)
-	conn, _, err := websocket.Dial(s.ctx, asked.Url, &websocket.DialOptions{ //nolint:bodyclose // The library does.
+	opening, opened := s.within(asked)
+	defer opened()
+	conn, _, err := websocket.Dial(opening, asked.Url, &websocket.DialOptions{ //nolint:bodyclose // The library does.
 		HTTPClient: &http.Client{Transport: h}, HTTPHeader: headers, Subprotocols: headers.Values("Sec-WebSocket-Protocol"),
 	})
 	if err != nil {
