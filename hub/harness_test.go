@@ -3,10 +3,12 @@ package hub_test
 import (
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"go.uber.org/goleak"
@@ -47,6 +49,25 @@ type node struct {
 	hub        *hub.Hub
 	model      *modeltest.Server
 	clock      schedule.Clock
+	log        logged
+}
+
+// logged is a log that a test can read while the hub writes it.
+type logged struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (l *logged) Write(p []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.Write(p)
+}
+
+func (l *logged) String() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.String()
 }
 
 type script = func(*modeltest.Call)
@@ -79,7 +100,7 @@ func (n *node) join(inviter *node) {
 
 func (n *node) start() {
 	var err error
-	n.hub, err = hub.Open(hub.Config{Home: n.home, Cache: cache, Log: slog.New(slog.NewTextHandler(n.t.Output(), nil)).With("hub", n.name)}.On(n.clock))
+	n.hub, err = hub.Open(hub.Config{Home: n.home, Cache: cache, Log: slog.New(slog.NewTextHandler(io.MultiWriter(n.t.Output(), &n.log), nil)).With("hub", n.name)}.On(n.clock))
 	must(n.t, err)
 	n.Client = client.Client{URL: n.hub.URL(), Token: n.hub.Token()}
 }

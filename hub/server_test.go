@@ -194,18 +194,6 @@ func TestARenewedCertificateServesAndABrokenOneDoesNot(t *testing.T) {
 	contains(t, examined(), "certificate ok")
 }
 
-// logged is a log that a test can read while the hub writes it.
-type logged struct {
-	sync.Mutex
-	text strings.Builder
-}
-
-func (l *logged) Write(p []byte) (int, error) {
-	l.Lock()
-	defer l.Unlock()
-	return l.text.Write(p)
-}
-
 func TestTheLogHoldsActsAndNoSecretWhoeverQuotesOne(t *testing.T) {
 	ada := newNode(t, "ada", "{}", func(c *modeltest.Call) { c.Say("OK") })
 	ada.stop()
@@ -223,7 +211,7 @@ func TestTheLogHoldsActsAndNoSecretWhoeverQuotesOne(t *testing.T) {
 	}
 	get[any](ada, "/status?code="+key)
 	ada.stop()
-	contains(t, log.text.String(), `"by":"admin","action":"set secret","subject":"BANK"`, `"operation":"GET /status"`,
+	contains(t, log.String(), `"by":"admin","action":"set secret","subject":"BANK"`, `"operation":"GET /status"`,
 		`has no model \"[redacted]\"`, "!9f8e7d6c", "!"+issued.Secret, "!"+ada.Token)
 }
 

@@ -5,6 +5,7 @@ package plugins
 import (
 	"embed"
 
+	"github.com/hubbub/hubbub/plugins/chainwatch"
 	"github.com/hubbub/hubbub/plugins/digest"
 	"github.com/hubbub/hubbub/plugins/negotiator"
 	"github.com/hubbub/hubbub/sdk"
@@ -16,4 +17,4 @@ import (
 var Manifests embed.FS
 
 // All is keyed by the name in each one's manifest.
-var All = map[string]sdk.Plugin{"digest": digest.Plugin, "negotiator": negotiator.Plugin}
+var All = map[string]sdk.Plugin{"chainwatch": chainwatch.Plugin, "digest": digest.Plugin, "negotiator": negotiator.Plugin}

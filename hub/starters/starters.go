@@ -11,36 +11,66 @@ import (
 	"strings"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/plugin"
 	"github.com/hubbub/hubbub/hub/internal/plugin/capability"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
-//go:embed hubbub.yaml basic negotiation procurement workflows templates
+//go:embed hubbub.yaml basic negotiation procurement workflows web3 templates
 var files embed.FS
 
 // Starter is a ready-made home.
 type Starter struct {
-	Name string
-	// Plugin, if there is one, needs to read the home's files folder, and maybe to write there.
-	Plugin string
-	Writes bool
+	Name  string
+	Needs []Need
 }
 
-// Grant is what its Plugin needs of a folder.
-func (s Starter) Grant(folder string) capability.Grant {
-	if s.Writes {
-		return capability.Grant{Write: []string{folder}}
+// Need is a bundled plugin's, to read the home's files folder. It may also have to write there, or to have all else that it asks for.
+type Need struct {
+	Plugin      string
+	Writes, All bool
+}
+
+// Asks is what it needs beside the folder.
+func (n Need) Asks() capability.Grant {
+	if n.All {
+		bundled, _ := plugin.Bundled() // No hub opens if that fails.
+		for _, p := range bundled {
+			if p.Name == n.Plugin {
+				return capability.Asked(p.Capabilities)
+			}
+		}
 	}
-	return capability.Grant{Files: []string{folder}}
+	return capability.Grant{}
+}
+
+// Grant is all that it needs.
+func (n Need) Grant(folder string) capability.Grant {
+	if n.Writes {
+		return n.Asks().With(capability.Grant{Write: []string{folder}})
+	}
+	return n.Asks().With(capability.Grant{Files: []string{folder}})
+}
+
+// Words says that in short.
+func (n Need) Words(folder string) string {
+	switch {
+	case n.Writes:
+		return "read and write " + folder
+	case n.All:
+		return "read " + folder + ", and do all that it asks to (see `hubbub plugin show " + n.Plugin + "`)"
+	}
+	return "read " + folder
 }
 
 // The starters.
 var (
 	Basic       = Starter{Name: "basic"}
-	Negotiation = Starter{Name: "negotiation", Plugin: "table"}
-	Procurement = Starter{Name: "procurement", Plugin: "procurement"}
-	Workflows   = Starter{Name: "workflows", Plugin: "files", Writes: true}
-	All         = []Starter{Basic, Negotiation, Procurement, Workflows}
+	Negotiation = Starter{"negotiation", []Need{{Plugin: "table"}}}
+	Procurement = Starter{"procurement", []Need{{Plugin: "procurement"}}}
+	Workflows   = Starter{"workflows", []Need{{Plugin: "files", Writes: true}}}
+	Web3        = Starter{"web3", []Need{{Plugin: "web3", All: true}, {Plugin: "chainwatch", All: true}, {Plugin: "files", Writes: true}}}
+	All         = []Starter{Basic, Negotiation, Procurement, Workflows, Web3}
 )
 
 // Find gives the starter with a name, in any letter case.
@@ -77,7 +107,7 @@ func (s Starter) Write(home string) (written, kept []string, err error) {
 		return write(path, path[len(s.Name)+1:])
 	})
 	err = errors.Join(err, write("hubbub.yaml", "hubbub.yaml"))
-	if s.Writes {
+	if len(s.Needs) > 0 {
 		err = errors.Join(err, os.MkdirAll(filepath.Join(home, config.FilesDir), 0o700))
 	}
 	return written, kept, err

@@ -58,8 +58,8 @@ func openDemoHub(ctx context.Context, dir, name, role string, o demoOptions) (*d
 		return nil, err
 	}
 	h.api = client.Client{URL: h.URL(), Token: h.Token()}
-	if starter.Plugin != "" {
-		if _, err := client.Post[plugin.Plugin](ctx, h.api, client.Path("plugins", starter.Plugin, "grant"), starter.Grant(folder)); err != nil {
+	for _, need := range starter.Needs {
+		if _, err := client.Post[plugin.Plugin](ctx, h.api, client.Path("plugins", need.Plugin, "grant"), need.Grant(folder)); err != nil {
 			return nil, errors.Join(err, h.Close())
 		}
 	}

@@ -23,7 +23,7 @@ type setUp struct {
 
 func (a *app) initHome() *cobra.Command {
 	var yes bool
-	cmd := command("init [basic|negotiation|procurement|workflows]", "Write a starter's files into the home, keeping any that are there", 0, 1,
+	cmd := command("init [basic|negotiation|procurement|workflows|web3]", "Write a starter's files into the home, keeping any that are there", 0, 1,
 		func(ctx context.Context, args []string) error {
 			starter, err := starters.Find(append(args, starters.Basic.Name)[0])
 			if err != nil {
@@ -39,10 +39,12 @@ func (a *app) initHome() *cobra.Command {
 			written, kept, err := starter.Write(string(home))
 			result := setUp{Home: home, Written: append([]string{}, written...), Kept: append([]string{}, kept...), Granted: []string{}}
 			a.homeFlag, a.here = string(home), true // The grants are this home's, whatever $HUBBUB_URL says.
-			// A script, which has named the starter, is not asked.
-			use := map[bool]string{true: "read and write", false: "read"}[starter.Writes]
-			if err == nil && starter.Plugin != "" && (yes || !interactive() || a.answers(ctx, true, "Let the %s plugin %s %s?", starter.Plugin, use, home.Path(config.FilesDir))) {
-				err, result.Granted = a.grantFiles(ctx, starter), []string{starter.Plugin}
+			var granted []string
+			for _, need := range starter.Needs {
+				if err == nil && (yes || !interactive() || a.allows(ctx, need, home)) { // A script, which has named the starter, is not asked.
+					err = a.grant(ctx, need)
+					result.Granted, granted = append(result.Granted, need.Plugin), append(granted, "let the "+need.Plugin+" plugin "+need.Words(config.FilesDir+"/"))
+				}
 			}
 			if err != nil {
 				return err
@@ -50,13 +52,13 @@ func (a *app) initHome() *cobra.Command {
 			var advice string
 			result.ModelKey, advice = addModel(home)
 			a.progress.printf("%s", advice)
-			return a.print(result, func() { a.showSetUp(result, use) })
+			return a.print(result, func() { a.showSetUp(result, granted) })
 		})
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "make the starter's grants without asking")
 	return cmd
 }
 
-func (a *app) showSetUp(result setUp, use string) {
+func (a *app) showSetUp(result setUp, granted []string) {
 	a.out.printf("The home is %s\n", result.Home)
 	for _, name := range result.Written {
 		a.out.printf("  wrote %s\n", name)
@@ -64,8 +66,8 @@ func (a *app) showSetUp(result setUp, use string) {
 	for _, name := range result.Kept {
 		a.out.printf("  kept %s, which was already there\n", name)
 	}
-	for _, name := range result.Granted {
-		a.out.printf("  let the %s plugin %s %s/\n", name, use, config.FilesDir)
+	for _, line := range granted {
+		a.out.printf("  %s\n", line)
 	}
 	if result.ModelKey != "" {
 		a.out.printf("  added a default model to %s, which takes its key from $%s\n", config.SettingsFile, result.ModelKey)
@@ -75,9 +77,14 @@ func (a *app) showSetUp(result setUp, use string) {
 	}
 }
 
-func (a *app) grantFiles(ctx context.Context, starter starters.Starter) error {
+func (a *app) allows(ctx context.Context, need starters.Need, home config.Home) bool {
+	a.progress.list("The "+need.Plugin+" plugin asks to", need.Asks().Words(), "")
+	return a.answers(ctx, true, "Let the %s plugin %s?", need.Plugin, need.Words(home.Path(config.FilesDir)))
+}
+
+func (a *app) grant(ctx context.Context, need starters.Need) error {
 	return a.withPlugins(ctx, func(hub client.Client) error {
-		_, err := client.Post[plugin.Plugin](ctx, hub, client.Path("plugins", starter.Plugin, "grant"), starter.Grant(config.FilesDir))
+		_, err := client.Post[plugin.Plugin](ctx, hub, client.Path("plugins", need.Plugin, "grant"), need.Grant(config.FilesDir))
 		return err
 	})
 }

@@ -58,7 +58,7 @@ type Started struct {
 	Kept    []string `json:"kept" doc:"These were there already"`
 }
 
-// Start writes a starter's files, and lets its plugin use the home's files folder.
+// Start writes a starter's files, and makes its plugins' grants.
 func (e *Editor) Start(who auth.Caller, name string) (Started, error) {
 	if err := who.May(auth.Admin); err != nil {
 		return Started{}, err
@@ -69,8 +69,10 @@ func (e *Editor) Start(who auth.Caller, name string) (Started, error) {
 	}
 	written, kept, err := starter.Write(string(e.Plugins.Home))
 	e.Plugins.Config.Refresh()
-	if err == nil && starter.Plugin != "" {
-		_, err = e.Plugins.Grant(who, starter.Plugin, starter.Grant(config.FilesDir))
+	for _, need := range starter.Needs {
+		if err == nil {
+			_, err = e.Plugins.Grant(who, need.Plugin, need.Grant(config.FilesDir))
+		}
 	}
 	return Started{append([]string{}, written...), append([]string{}, kept...)}, err
 }
