@@ -67,7 +67,7 @@ func TestSavedHomesKeepOpening(t *testing.T) {
 	for _, path := range saved {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			n := &node{t: t, name: "ada", home: t.TempDir(), model: modeltest.Start(echoes)}
+			n := &node{t: t, name: "ada", home: t.TempDir(), model: modeltest.Start(echoes), log: new(logged)}
 			t.Cleanup(n.model.Close)
 			file, err := os.ReadFile(path)
 			if must(t, err); filepath.Ext(path) == ".zip" {

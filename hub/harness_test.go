@@ -49,7 +49,7 @@ type node struct {
 	hub        *hub.Hub
 	model      *modeltest.Server
 	clock      schedule.Clock
-	log        logged
+	log        *logged
 }
 
 // logged is a log that a test can read while the hub writes it.
@@ -77,7 +77,7 @@ func says(pieces ...string) script { return func(c *modeltest.Call) { c.Say(piec
 const accepting = "public: {auto_accept: [ada, bob]}"
 
 func newNode(t testing.TB, name, agent string, reply script) *node {
-	n := &node{t: t, name: name, home: t.TempDir(), model: modeltest.Start(reply)}
+	n := &node{t: t, name: name, home: t.TempDir(), model: modeltest.Start(reply), log: new(logged)}
 	t.Cleanup(n.model.Close)
 	n.settings("")
 	n.write("agents/rep.yaml", agent)
@@ -100,7 +100,7 @@ func (n *node) join(inviter *node) {
 
 func (n *node) start() {
 	var err error
-	n.hub, err = hub.Open(hub.Config{Home: n.home, Cache: cache, Log: slog.New(slog.NewTextHandler(io.MultiWriter(n.t.Output(), &n.log), nil)).With("hub", n.name)}.On(n.clock))
+	n.hub, err = hub.Open(hub.Config{Home: n.home, Cache: cache, Log: slog.New(slog.NewTextHandler(io.MultiWriter(n.t.Output(), n.log), nil)).With("hub", n.name)}.On(n.clock))
 	must(n.t, err)
 	n.Client = client.Client{URL: n.hub.URL(), Token: n.hub.Token()}
 }

@@ -95,7 +95,7 @@ func TestKillsLoseNoExecutionAndRepeatNoFinishedStep(t *testing.T) {
 			return textResult(o.visit(name[:1], string(call.Params.Arguments), t.Context().Done())), nil
 		})
 	}
-	n := &node{t: t, name: "ada", home: t.TempDir(), model: modeltest.Start(func(c *modeltest.Call) { c.Say(o.visit("a", c.Body, nil)) })}
+	n := &node{log: new(logged), t: t, name: "ada", home: t.TempDir(), model: modeltest.Start(func(c *modeltest.Call) { c.Say(o.visit("a", c.Body, nil)) })}
 	t.Cleanup(n.model.Close)
 	n.settings("mcp_servers: {site: {trusted: true, url: '" + serveMCP(t, server, true) + "'}}")
 	n.write("agents/rep.yaml", "tools: []")

@@ -256,6 +256,9 @@ pub struct Request {
     pub headers: ::prost::alloc::vec::Vec<Header>,
     #[prost(bytes = "vec", tag = "4")]
     pub body: ::prost::alloc::vec::Vec<u8>,
+    /// How many milliseconds a fetch may take with its body, or a dial until it is open. 0 is as long as the call.
+    #[prost(uint32, tag = "5")]
+    pub timeout: u32,
 }
 /// Response is the start of the answer to a Request.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -342,7 +345,7 @@ pub struct HostReply {
     pub response: ::core::option::Option<Response>,
     #[prost(string, repeated, tag = "7")]
     pub keys: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
-    /// The kind of an error, if a plugin may want to act on it: "denied", "missing" or "exists".
+    /// The kind of an error, if a plugin may want to act on it: "denied", "missing", "exists" or "timeout".
     #[prost(string, tag = "8")]
     pub cause: ::prost::alloc::string::String,
 }
