@@ -87,6 +87,8 @@ type counted struct {
 	mu    sync.Mutex
 	asked []string
 	news  chan string
+	// refuses has it answer a method with an error.
+	refuses sync.Map
 }
 
 func startCounted(t *testing.T) *counted {
@@ -107,6 +109,10 @@ func (c *counted) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.mu.Lock()
 	c.asked = append(c.asked, call.Method)
 	c.mu.Unlock()
+	if message, refused := c.refuses.Load(call.Method); refused {
+		fmt.Fprintf(w, `{"jsonrpc": "2.0", "id": 1, "error": {"code": -32005, "message": %q}}`, message)
+		return
+	}
 	address, _ := url.Parse(c.URL)
 	httputil.NewSingleHostReverseProxy(address).ServeHTTP(w, r)
 }
@@ -173,6 +179,14 @@ func TestAfterADeepReorganisationTheNewBranchIsRead(t *testing.T) {
 	node.Mine(6)
 	node.look()
 	w.has("in native 3")
+}
+
+func TestABlockWithMoreLogsThanTheNodeGivesDoesNotStopTheWatching(t *testing.T) {
+	node, w := watchEVM(t, 1, 1)
+	node.refuses.Store("eth_getLogs", "query returned more than 10000 results")
+	node.Use(node.Deploy("Coin"), "transfer(address,uint256)", evmAddress(0), "7")
+	node.look()
+	w.has("in erc20 7")
 }
 
 var stranger = web3test.Key("stranger")

@@ -32,8 +32,7 @@ func (n Node) Block(ctx context.Context, number uint64, watched func(address []b
 	if len(block.Transactions) == 0 {
 		return found, nil
 	}
-	// By its hash, a node that lags or is on another branch fails, where for a range it would find nothing.
-	logs, err := chain.Call[[]log](ctx, n.RPC, "eth_getLogs", map[string]any{"blockHash": block.Hash, "topics": []any{[]Bytes{transfer, single, batch}}})
+	logs, err := n.logsIn(ctx, block.Hash, len(block.Transactions))
 	if err != nil {
 		return found, err
 	}
@@ -51,6 +50,23 @@ func (n Node) Block(ctx context.Context, number uint64, watched func(address []b
 	}
 	found.Transfers = append(found.Transfers, transfersIn(logs, wanted)...)
 	return found, nil
+}
+
+// logsIn takes them from the receipts if the node refuses them: most cap their number, and one airdrop can pass that.
+func (n Node) logsIn(ctx context.Context, block Bytes, transactions int) ([]log, error) {
+	// By its hash, a node that lags or is on another branch fails, where for a range it would find nothing.
+	logs, err := chain.Call[[]log](ctx, n.RPC, "eth_getLogs", map[string]any{"blockHash": block, "topics": []any{[]Bytes{transfer, single, batch}}})
+	if _, refused := errors.AsType[*chain.Fault](err); !refused {
+		return logs, err
+	}
+	receipts, failed := chain.Call[[]receipt](ctx, n.RPC, "eth_getBlockReceipts", block)
+	if failed != nil || len(receipts) < transactions {
+		return nil, err
+	}
+	for _, r := range receipts {
+		logs = append(logs, r.Logs...)
+	}
+	return logs, nil
 }
 
 // receipts asks for each alone only if there is one, or if the node cannot give a block's.
