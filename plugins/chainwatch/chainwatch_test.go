@@ -189,6 +189,14 @@ func TestABlockWithMoreLogsThanTheNodeGivesDoesNotStopTheWatching(t *testing.T) 
 	w.has("in erc20 7")
 }
 
+func TestATokenThatClaimsThrottlingDoesNotStopTheWatching(t *testing.T) {
+	node, w := watchEVM(t, 1, 1)
+	node.refuses.Store("eth_call", "execution reverted: rate limit")
+	node.Use(node.Deploy("Coin"), "transfer(address,uint256)", evmAddress(0), "7")
+	node.look()
+	w.has("in erc20 7")
+}
+
 var stranger = web3test.Key("stranger")
 
 func tokens(name, owner string) web3test.TokenAccount {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hubbub/hubbub/sdk"
@@ -87,6 +88,11 @@ type Fault struct {
 // Nodes agree on no code for it: -32005 is also for too many results.
 var tooOften = regexp.MustCompile(`(?i)rate.?limit|too many requests|request rate|per second`)
 
+// throttles does not believe a revert, whose text is a contract's.
+func (f *Fault) throttles() bool {
+	return f.Code == TooMany || f.Data == nil && tooOften.MatchString(f.Message) && !strings.Contains(strings.ToLower(f.Message), "revert")
+}
+
 func (f *Fault) Error() string { return Label(f.Message, 300) }
 
 // Call calls a method. A result of null gives T's zero.
@@ -103,7 +109,7 @@ func Call[T any](ctx context.Context, node RPC, method string, params ...any) (T
 			_ = json.Unmarshal([]byte(status.Text), &answer) // Some give a Fault a status too.
 		}
 		switch fault := answer.Error; {
-		case fault != nil && (fault.Code == TooMany || fault.Data == nil && tooOften.MatchString(fault.Message)): // With data it is a contract's text.
+		case fault != nil && fault.throttles():
 			return answer, ErrThrottled
 		case fault != nil:
 			return answer, fault
