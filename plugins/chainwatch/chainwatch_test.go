@@ -284,3 +284,23 @@ func TestSolanasTransfersSurviveARestartAnOutageAndAClosedAccount(t *testing.T) 
 		stop()
 	})
 }
+
+func TestAnAccountThatIsClosedDuringAVisitIsNotMissed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ada, node := web3test.Key("ada"), new(web3test.Solana)
+		var closing sync.Once
+		w := newWatcher(t, http.HandlerFunc(func(to http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			if r.Body = io.NopCloser(strings.NewReader(string(body))); strings.Contains(string(body), "getTokenAccountsByOwner") {
+				closing.Do(func() { node.Add(web3test.TokenPayment(tokens("closed", ada), tokens("theirs", stranger), "7")) })
+			}
+			node.ServeHTTP(to, r)
+		}), "solana,"+ada, nil)
+		stop := w.start()
+		time.Sleep(time.Minute)
+		node.Add(web3test.TokenPayment(tokens("theirs", stranger), tokens("closed", ada), "7"))
+		time.Sleep(time.Minute)
+		w.has("in spl 7", "out spl 7")
+		stop()
+	})
+}

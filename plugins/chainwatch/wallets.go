@@ -81,7 +81,7 @@ func (w *wallets) enlist(old map[string]uint64, now uint64) (slots map[string]ui
 	return slots, changed
 }
 
-// visit publishes an owner's transfers in the slots after since, through now. Tokens that come to one of its accounts name only that.
+// visit publishes an owner's transfers in the slots after since, at least through now. Tokens that come to one of its accounts name only that.
 func (w *wallets) visit(ctx context.Context, owner string, since, now uint64) error {
 	held, err := w.node.Accounts(ctx, owner)
 	accounts, read := []string{owner}, map[string]bool{}
@@ -108,12 +108,12 @@ func (w *wallets) visit(ctx context.Context, owner string, since, now uint64) er
 	return err
 }
 
-// signatures gives those that succeeded, oldest first.
+// signatures gives those that succeeded, oldest first. Those after now count too: one may have closed an account before it was listed.
 func (w *wallets) signatures(ctx context.Context, account string, since, now uint64) (found []string, err error) {
 	for before, limit := "", firstPage; ; limit = fullPage {
 		page, err := w.node.Signatures(ctx, account, before, limit, now)
 		for _, s := range page {
-			if before = s.Signature; s.Slot > since && s.Slot <= now && s.Err == nil {
+			if before = s.Signature; s.Slot > since && s.Err == nil {
 				found = append(found, s.Signature)
 			}
 		}
