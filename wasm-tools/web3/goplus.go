@@ -76,7 +76,7 @@ func inspect(ctx context.Context, c chain.Chain, token string) *report {
 	if c.EVM() {
 		r.tax(found, "buy_tax", "buying")
 		r.tax(found, "sell_tax", "selling")
-	} else if findings(found).text("transfer_fee.current_fee_rate") != "" {
+	} else if found["transfer_fee"] == nil || findings(found).text("transfer_fee.current_fee_rate") != "" { // An empty one says that there is no fee.
 		r.tax(found, "transfer_fee.current_fee_rate.fee_rate", "each transfer")
 	}
 	if other := findings(found).text("other_potential_risks"); other != "" {

@@ -157,6 +157,10 @@ func TestWhatWasNotCheckedIsNeverSafe(t *testing.T) {
 	w.services.Say("solana", answer{Body: `{"code": 1, "result": {"` + solanaUSDC + `": {"freezable": {"status": "1", "authority": []}, "mintable": {"status": "0"},
 		"default_account_state": "1", "non_transferable": "0", "transfer_hook": [], "transfer_fee": {"current_fee_rate": {"fee_rate": "0.02"}}}}}`})
 	w.gives("check_token_security", at("solana", solanaUSDC), `"verdict":"risky","score":29`, "a holder can be frozen", "each transfer is taxed at 2%", "whether its mint can be closed", "!be minted", "!are frozen")
+	for fee, want := range map[string]string{`"transfer_fee": {}`: "!the tax on", `"transfer_hook": []`: "the tax on each transfer"} {
+		w.services.Say("solana", answer{Body: `{"code": 1, "result": {"` + solanaUSDC + `": {` + fee + `}}}`})
+		w.gives("check_token_security", at("solana", solanaUSDC), want)
+	}
 	w.services.Say("address", answer{Body: `{"code": 1, "result": {"sanctioned": "0", "number_of_malicious_contracts_created": "3", "data_source": "x"}}`})
 	w.gives("check_address_risk", at("bsc", ada), `"verdict":"dangerous"`, "created malicious contracts", "whether it is tied to phishing", "!sanctioned")
 }
