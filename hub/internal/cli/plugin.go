@@ -115,6 +115,8 @@ func (a *app) pluginSet() *cobra.Command {
 				value, err := a.readSecret(ctx)
 				if values[asked] = strings.TrimSpace(value); err != nil {
 					return plugin.Plugin{}, err
+				} else if values[asked] == "" {
+					return plugin.Plugin{}, refusal.Invalid.Errorf("no value was given for %s; `--unset %[1]s` gives it its default again", asked)
 				}
 			}
 			return client.Post[plugin.Plugin](ctx, hub, client.Path("plugins", args[0], "settings"), values)
