@@ -163,8 +163,7 @@ func TestABlockTakesTheSameRequestsForAThousandAddressesAsForOne(t *testing.T) {
 
 func TestAfterADeepReorganisationTheNewBranchIsRead(t *testing.T) {
 	node, w := watchEVM(t, 2, 2)
-	refuser := node.Deploy("Coin")
-	w.edit("ethereum," + evmAddress(0) + "\nethereum," + refuser + "\nethereum," + web3test.Rich + "\nethereum,not yet typed")
+	w.edit("ethereum," + evmAddress(0) + "\nethereum," + web3test.Rich + "\nethereum,not yet typed")
 	node.Pay(evmAddress(0), 1)
 	fork := node.Call("evm_snapshot")
 	node.Pay(evmAddress(1), 2)

@@ -2,6 +2,7 @@ package web3
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -59,7 +60,7 @@ type page struct {
 	Offset uint `json:"offset,omitempty" jsonschema:"The next of the page before"`
 }
 
-// holdings reports an address that cannot be read, and goes on with the others.
+// holdings reports an address that cannot be read, and goes on with the others. A node that throttles ends the page.
 func holdings(ctx context.Context, in page) (holders, error) {
 	list, err := chain.ReadWatchlist(ctx, setting(ctx, "watchlist"))
 	list = list[min(in.Offset, uint(len(list))):]
@@ -68,13 +69,19 @@ func holdings(ctx context.Context, in page) (holders, error) {
 		if len(out.Addresses) > 0 && sdk.TimeLeft(ctx) < lastCall {
 			break
 		}
-		found, _ := chain.Each(few, func(w chain.Watched) (h holder, err error) {
+		found, throttled := chain.Each(few, func(w chain.Watched) (h holder, err error) {
 			h = holder{Chain: w.Chain.Name, Watched: w}
 			if h.Balances, err = balances(ctx, balancesOf{target{w.Chain.Name, w.Address}, w.Tokens}); err != nil {
 				h.Balances, h.Error = nil, err.Error()
 			}
+			if errors.Is(err, chain.ErrThrottled) {
+				return h, err
+			}
 			return h, nil
 		})
+		if throttled != nil && len(out.Addresses) > 0 {
+			break
+		}
 		out.Addresses = append(out.Addresses, found...)
 	}
 	if out.Unread = len(list) - len(out.Addresses); out.Unread > 0 {

@@ -3,9 +3,11 @@ package web3
 import (
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"math"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"testing/synctest"
 
 	"github.com/hubbub/hubbub/wasm-tools/web3/chain"
@@ -87,4 +89,13 @@ func TestSolanasHistoryIsPagedAndItsThrottlingIsTold(t *testing.T) {
 		chain.Sleep(t.Context(), 11e9)
 		w.gives("get_recent_transfers", older, `[{"kind":"native","symbol":"SOL","decimals":9,"base_units":"35"`, `"base_units":"11"`, `!"base_units":"10"`)
 	})
+}
+
+func TestHoldingsLeaveToTheNextPageWhatIsPastSolanasLimit(t *testing.T) {
+	list := "chain,address\n"
+	for i := range 60 {
+		list += "solana," + web3test.Key(fmt.Sprint(i)) + "\n"
+	}
+	w := &world{t: t, files: fstest.MapFS{"watchlist.csv": {Data: []byte(list)}}}
+	w.gives("get_holdings", nil, `"unread":40,"next":20`, "!error")
 }

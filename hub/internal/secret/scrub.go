@@ -31,9 +31,8 @@ func NewScrubber(secrets []string) Scrubber {
 	return Scrubber{forms}
 }
 
-// withKeys adds, for a secret that is a URL, its user and each piece after its host that is long enough to be a key.
+// withKeys adds, for a secret that is a URL, each piece beside its host that could be a key.
 func withKeys(secrets []string) []string {
-	const shortestKey = 12
 	all := slices.Clone(secrets)
 	for _, secret := range secrets {
 		u, err := url.Parse(secret)
@@ -43,9 +42,14 @@ func withKeys(secrets []string) []string {
 		query, _ := url.QueryUnescape(u.RawQuery)
 		password, _ := u.User.Password()
 		pieces := strings.FieldsFunc(strings.Join([]string{u.Path, u.EscapedPath(), query, u.RawQuery, u.User.Username()}, "/"), func(r rune) bool { return strings.ContainsRune("/&=", r) })
-		all = append(append(all, password), slices.DeleteFunc(pieces, func(piece string) bool { return len(piece) < shortestKey })...)
+		all = append(all, slices.DeleteFunc(append(pieces, password), ordinary)...)
 	}
 	return all
+}
+
+// ordinary reports whether a piece is likely to be in an answer by chance, as "v2", "1234" or "ethereum" is.
+func ordinary(piece string) bool {
+	return len(piece) < 8 || len(piece) < 12 && strings.Trim(piece, "abcdefghijklmnopqrstuvwxyz-_") == ""
 }
 
 // Idle reports whether there is nothing to scrub.

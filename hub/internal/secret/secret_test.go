@@ -144,3 +144,11 @@ func TestWhatAStalledStreamReleasesConfirmsNoGuess(t *testing.T) {
 		t.Errorf("a right guess releases %d bytes, and a wrong one %d", right, wrong)
 	}
 }
+
+func TestAURLsKeysAreScrubbedAndItsWordsAreNot(t *testing.T) {
+	scrubber := NewScrubber([]string{"https://ada:1234@node.example/ethereum/v2/ShortKey1?key=onlylowercase"})
+	const answer = `{"chain": "ethereum", "v2": "0x1234"}`
+	if got := scrubber.String(answer + " ShortKey1 onlylowercase"); !strings.HasPrefix(got, answer) || strings.Contains(got, "Short") || strings.Contains(got, "lower") {
+		t.Error(got)
+	}
+}
