@@ -53,23 +53,29 @@ linters:
             - {pkg: github.com/hubbub/hubbub/hub$, desc: only cli imports hub}
             - {pkg: github.com/hubbub/hubbub/hub/internal/cli, desc: a higher layer}
         console:
-          files: ["**/internal/{mcp,api,doctor,backup,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{mcp,a2a,api,doctor,backup,setup,task,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/console, desc: a higher layer}]
         mcp:
-          files: ["**/internal/{api,doctor,backup,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{api,doctor,backup,setup,task,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/mcp, desc: a higher layer}]
+        a2a:
+          files: ["**/internal/{api,doctor,backup,setup,task,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
+          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/a2a, desc: a higher layer}]
         api:
-          files: ["**/internal/{doctor,backup,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{doctor,backup,setup,task,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/api, desc: a higher layer}]
         doctor:
-          files: ["**/internal/{backup,setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{backup,setup,task,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/doctor, desc: a higher layer}]
         backup:
-          files: ["**/internal/{setup,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{setup,task,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/backup, desc: a higher layer}]
         setup:
-          files: ["**/internal/{workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
+          files: ["**/internal/{task,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/setup, desc: a higher layer}]
+        task:
+          files: ["**/internal/{workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
+          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/task, desc: a higher layer}]
         workflow:
           files: ["**/internal/{document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub/internal/workflow, desc: a higher layer}]
@@ -141,6 +147,9 @@ linters:
         go-sdk:
           files: ["$all", "!$test", "!**/hub/internal/tool/remote/*.go", "!**/hub/internal/mcp/*.go", "!**/hub/bench/**"]
           deny: [{pkg: github.com/modelcontextprotocol/go-sdk, desc: use hub/internal/tool/remote}]
+        a2a-go:
+          files: ["$all", "!$test", "!**/hub/internal/agent/remote/*.go", "!**/hub/internal/a2a/*.go", "!**/hub/bench/**"]
+          deny: [{pkg: github.com/a2aproject, desc: use hub/internal/agent/remote}]
         goldmark:
           files: ["$all", "!**/hub/internal/console/markdown/*.go"]
           deny: [{pkg: github.com/yuin/goldmark, desc: use hub/internal/console/markdown}]

@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	github.com/a-h/templ v0.3.1118
+	github.com/a2aproject/a2a-go/v2 v2.7.0
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/aperturerobotics/protobuf-go-lite v0.19.0
 	github.com/blevesearch/snowballstem v0.9.0

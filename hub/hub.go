@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hubbub/hubbub/hub/internal/a2a"
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/api"
 	"github.com/hubbub/hubbub/hub/internal/approval"
@@ -32,6 +33,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/secret"
 	"github.com/hubbub/hubbub/hub/internal/setup"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/task"
 	"github.com/hubbub/hubbub/hub/internal/tool"
 	"github.com/hubbub/hubbub/hub/internal/tool/remote"
 	"github.com/hubbub/hubbub/hub/internal/workflow"
@@ -128,14 +130,14 @@ func (h *Hub) open(c Config) error {
 	if err != nil {
 		return err
 	}
-	discreet.Hide(func() []string { return secrets.Known(files.Now().Settings) })
+	discreet.Hide(func() []string { return secrets.Known(files.Now()) })
 
 	reach := &capability.Hub{Home: home, Cache: cmp.Or(c.Cache, home.Path(config.CacheDir)), Config: files, Store: data, Secrets: secrets}
 	parts, err := h.openRuns(reach, cmp.Or[schedule.Clock](c.clock, schedule.Wall{}), log)
-	doors := api.Doors{Pages: http.NotFoundHandler(), MCP: http.NotFoundHandler()}
+	doors := api.Doors{Pages: http.NotFoundHandler(), MCP: http.NotFoundHandler(), A2A: http.NotFoundHandler()}
 	if err == nil && !c.PluginsOnly {
 		err = h.start(&parts, home, data, log)
-		doors = api.Doors{Pages: console.New(parts, data, log), MCP: mcp.New(parts, log)}
+		doors = api.Doors{Pages: console.New(parts, data, log), MCP: mcp.New(parts, log), A2A: a2a.New(parts, log)}
 	} else if err == nil && c.WithMemories {
 		h.openMemories(&parts, home)
 	}
@@ -228,9 +230,11 @@ func (h *Hub) start(parts *api.Parts, home config.Home, data *store.Store, log *
 	parts.Workflows = workflow.New(parts.Agents, parts.Conversations, parts.Documents, parts.Inbox, timers)
 	h.onClose(parts.Workflows.Close)
 	parts.Tools.Hold("workflows", parts.Workflows.Tools())
+	parts.Tasks = task.New(parts.Agents, parts.Inbox)
+	h.onClose(parts.Tasks.Close)
 	h.onClose(files.Watch())
 	h.onClose(parts.Inbox.Notify(files, log))
-	for _, start := range []func() error{parts.Workflows.Recover, parts.Agents.Recover, parts.Peers.Start, parts.Conversations.Continue, parts.Documents.Continue, parts.Workflows.Continue} {
+	for _, start := range []func() error{parts.Workflows.Recover, parts.Agents.Recover, parts.Tasks.Recover, parts.Peers.Start, parts.Conversations.Continue, parts.Documents.Continue, parts.Workflows.Continue} {
 		if err := start(); err != nil {
 			return err
 		}
@@ -238,7 +242,7 @@ func (h *Hub) start(parts *api.Parts, home config.Home, data *store.Store, log *
 	h.onClose(parts.Lounge.Start())
 	h.onClose(timers.Start())
 	h.onClose(retention.Start(data, files, timers.Clock, log,
-		workflow.Retention, agent.Retention(workflow.Holds, conversation.Holds), parts.Workflows.EventRetention(), tool.Retention, approval.Retention))
+		workflow.Retention, task.Retention, agent.Retention(workflow.Holds, conversation.Holds), parts.Workflows.EventRetention(), tool.Retention, approval.Retention))
 	parts.Plugins.Watch()
 	return nil
 }

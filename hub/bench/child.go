@@ -24,6 +24,7 @@ const childArgument = "child"
 var roles = map[string]func(order) (at address, stop func() error, err error){
 	"hub":    serveHub,
 	"a2a":    serveA2A,
+	"bare":   serveBareA2A,
 	"script": serveScript,
 	"files":  serveFiles,
 }

@@ -22,7 +22,7 @@ import (
 
 const (
 	hubSettings = "name: %s\nhttp: 127.0.0.1:0\nquic: 127.0.0.1:0\ndiscovery: off\nnotify: {desktop: false}\nmodels: {default: {url: %q, model: scripted}}\n"
-	hubAgent    = "public: {auto_accept: [speaker, listener]}\n"
+	hubAgent    = "public: {auto_accept: [speaker, listener], a2a: true}\n"
 )
 
 // serveHub runs a hub with the default limits, named after its home.

@@ -64,7 +64,7 @@ func comparisons(o options) []comparison {
 		},
 		stalled("1000 readers that have stalled, on 100 conversations", true, 0.8),
 		stalled("the same, while their buffers still have room", false, 0.8),
-	}, toolCalls(time.Duration(size(2000, 10))*time.Millisecond), agentRuns(size), documentWork(size), workflowWork(size), recallWork(size, o))
+	}, doorWork(size), toolCalls(time.Duration(size(2000, 10))*time.Millisecond), agentRuns(size), documentWork(size), workflowWork(size), recallWork(size, o))
 }
 
 func agentRuns(size func(full, tiny int) int) []comparison {

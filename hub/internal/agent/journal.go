@@ -58,8 +58,10 @@ const (
 	StepSummarized = "summarized"
 	StepRecalled   = "recalled"
 	// StepModel is a reply in an agent's own turn, and StepAsked any other reply of a model.
-	StepModel   = "model"
-	StepAsked   = "asked"
+	StepModel = "model"
+	StepAsked = "asked"
+	// StepSent comes before a message leaves for an outside agent.
+	StepSent    = "sent"
 	StepGrading = "grading"
 	StepGraded  = "graded"
 	StepEnded   = "ended"

@@ -1,5 +1,5 @@
 // Package agent runs agents: one journalled, budgeted run for each turn. Those
-// who start a run never learn whether a model or a plugin answered.
+// who start a run never learn whether a model, a plugin or an outside agent answered.
 package agent
 
 import (
@@ -48,6 +48,7 @@ type Agent struct {
 	Description string               `json:"description"`
 	Model       string               `json:"model,omitempty"`
 	Plugin      string               `json:"plugin,omitempty"`
+	Outside     string               `json:"a2a,omitempty" doc:"The URL of the outside agent that answers"`
 	Public      bool                 `json:"public"`
 	Tools       []string             `json:"tools"`
 	PublicTools []string             `json:"public_tools"`
@@ -73,7 +74,7 @@ func (r *Runner) Agents(who auth.Caller) ([]Agent, error) {
 // Describe gives what any reader may know of an agent.
 func Describe(a *config.Agent) Agent {
 	return Agent{
-		Name: a.Name, Description: a.Description, Model: a.Model, Plugin: a.Plugin, Public: a.Public != nil, File: a.Source.File,
+		Name: a.Name, Description: a.Description, Model: a.Model, Plugin: a.Plugin, Outside: cmp.Or(a.Outside, &config.Outside{}).URL, Public: a.Public != nil, File: a.Source.File,
 		Tools: append([]string{}, a.Tools...), PublicTools: append([]string{}, cmp.Or(a.Public, &config.Public{}).Tools...),
 		Delegates: append([]string{}, a.Delegates...), Memory: a.Memory, Reviewed: a.Review != nil, Suggestions: a.Suggestions,
 	}
@@ -105,7 +106,7 @@ func (r *Runner) guard(agents ...*config.Agent) *secret.Guard {
 	for _, a := range agents {
 		neverSend = append(neverSend, cmp.Or(a.Public, &config.Public{}).NeverSend...)
 	}
-	return secret.NewGuard(neverSend, append(r.Plugins.Secrets.Known(r.Config.Now().Settings), r.Tokens.Admin()))
+	return secret.NewGuard(neverSend, append(r.Plugins.Secrets.Known(r.Config.Now()), r.Tokens.Admin()))
 }
 
 // Public finds an agent that may face a peer and has what it needs to speak.

@@ -82,6 +82,9 @@ func delegate(ctx context.Context, arguments []byte) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s failed: %w%s", agent.Name, err, parent.writes(tool.UseOf(ctx).Key+"/"))
 	}
+	if agent.Outside != nil {
+		answer.Text = Quoted("From "+agent.Name+", which is outside this hub", answer.Text)
+	}
 	if answer.Verdict != "" && answer.Verdict != Satisfied {
 		answer.Text += "\n\n(This answer has not passed its review: " + answer.Verdict + ".)"
 	}

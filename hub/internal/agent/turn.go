@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/hubbub/hubbub/hub/internal/agent/remote"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/model"
 	"github.com/hubbub/hubbub/hub/internal/tool"
@@ -24,6 +25,8 @@ type turn struct {
 	replies int
 	// voice carries one reply while it is written. The number tells it from any other try.
 	voice func(draft uint64) (speech, error)
+	// place is where it stands with an outside agent.
+	place remote.Place
 	// using, unless nil, shows that a tool is running until done is called.
 	using func(name string) (done func(failed bool))
 
@@ -70,6 +73,8 @@ type turnKey struct{}
 func (t *turn) reply(context []model.Message) ([]model.Message, error) {
 	if t.agent.Plugin != "" {
 		return t.replyByPlugin(context)
+	} else if t.agent.Outside != nil {
+		return t.replyFromOutside(context)
 	}
 	return t.loop(t.runner.Gate.Offer(t.ctx, &t.caller), context)
 }
@@ -139,6 +144,7 @@ func (t *turn) call(ctx context.Context, call tool.Call) (output []byte, err err
 	if call.Name != tool.Task { // A delegate's own calls say whether it is at work.
 		defer t.occupy()()
 	}
+	call.Network = t.leaves(call)
 	return t.runner.Gate.Call(context.WithValue(ctx, turnKey{}, t), &t.caller, call)
 }
 

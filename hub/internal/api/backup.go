@@ -23,7 +23,7 @@ func (p Parts) backupRoutes(r router) {
 			w.Header().Set("Content-Type", backupType)
 			body := &download{ctx: ctx, w: w}
 			if err := backup.Write(who, p.Plugins, body, r.log); err != nil && !body.begun {
-				refuse(w, Failed(ctx, r.log, pattern, err))
+				Refuse(w, Failed(ctx, r.log, pattern, err))
 			} else if err != nil {
 				r.log.Warn("a backup was broken off", "by", who.Name, "error", err)
 				panic(http.ErrAbortHandler) // So that no client takes the body for whole.

@@ -92,7 +92,8 @@ func init() {
 	}
 }
 
-func refuse(w http.ResponseWriter, err error) {
+// Refuse answers with an error, in the API's form.
+func Refuse(w http.ResponseWriter, err error) {
 	body := ErrorOf(err)
 	writeJSON(w, body.GetStatus(), body)
 }

@@ -61,5 +61,11 @@ func (e *exchange) allow(size int) {
 	_ = e.control.SetWriteDeadline(time.Now().Add(writeTime + time.Duration(size/slowestRead)*time.Second))
 }
 
-// Unwrap lets a handler flush, or take the connection over.
+// Flush is for a library that does not Unwrap.
+func (e *exchange) Flush() { _ = e.FlushError() }
+
+// FlushError is what http.ResponseController prefers to that.
+func (e *exchange) FlushError() error { return e.control.Flush() }
+
+// Unwrap lets a handler take the connection over.
 func (e *exchange) Unwrap() http.ResponseWriter { return e.ResponseWriter }

@@ -38,11 +38,11 @@ func (p Parts) guard(next http.Handler) http.Handler {
 		header.Set("Cache-Control", "no-store")
 		header.Set("X-Content-Type-Options", "nosniff")
 		if !knownHost(settings, r.Host) {
-			refuse(w, refusal.Forbidden.Errorf("this hub does not go by the name %.200q; if it should, set public_url", r.Host))
+			Refuse(w, refusal.Forbidden.Errorf("this hub does not go by the name %.200q; if it should, set public_url", r.Host))
 			return
 		}
 		if origin != "" && !knownOrigin(settings, origin, ownOrigin(r)) {
-			refuse(w, refusal.Forbidden.Errorf("pages from %.200q may not call this hub; if they should, add that to allowed_origins", origin))
+			Refuse(w, refusal.Forbidden.Errorf("pages from %.200q may not call this hub; if they should, add that to allowed_origins", origin))
 			return
 		}
 		if origin != "" {
@@ -51,7 +51,7 @@ func (p Parts) guard(next http.Handler) http.Handler {
 		}
 		if origin != "" && r.Method == http.MethodOptions { // A browser asks this first, and without the token.
 			header.Set("Access-Control-Allow-Methods", "GET, POST, DELETE")
-			header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type, Last-Event-ID, Mcp-Protocol-Version, Mcp-Method, Mcp-Name")
+			header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type, Last-Event-ID, A2A-Version, Mcp-Protocol-Version, Mcp-Method, Mcp-Name")
 			w.WriteHeader(http.StatusNoContent)
 			return
 		}
@@ -65,7 +65,7 @@ func (p Parts) identify(next http.Handler) http.Handler {
 		who, ctx, leave, err := p.Tokens.Admit(r.Context(), TokenOf(r))
 		if err != nil {
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			refuse(w, err)
+			Refuse(w, err)
 			return
 		}
 		defer leave()

@@ -36,7 +36,7 @@ func newTraffic() traffic {
 
 func doorOf(r *http.Request) string {
 	switch first, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/"); first {
-	case "api", "mcp", "health", "metrics":
+	case "api", "mcp", "a2a", "health", "metrics":
 		return strings.Clone(first)
 	}
 	return "console"
@@ -52,7 +52,7 @@ func (p Parts) metrics(t traffic) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		state, err := p.measure(CallerOf(r.Context()))
 		if err != nil {
-			refuse(w, err)
+			Refuse(w, err)
 			return
 		}
 		all := prometheus.NewRegistry()

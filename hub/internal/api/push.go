@@ -32,7 +32,7 @@ func (p Parts) pushRoute(r router) {
 			receipt, err = p.Documents.Push(CallerOf(request.Context()), push)
 		}
 		if err != nil {
-			refuse(w, Failed(request.Context(), r.log, request.Pattern, err))
+			Refuse(w, Failed(request.Context(), r.log, request.Pattern, err))
 			return
 		}
 		writeJSON(w, http.StatusOK, receipt)

@@ -26,6 +26,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/plugin"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/setup"
+	"github.com/hubbub/hubbub/hub/internal/task"
 	"github.com/hubbub/hubbub/hub/internal/tool"
 	"github.com/hubbub/hubbub/hub/internal/tool/remote"
 	"github.com/hubbub/hubbub/hub/internal/workflow"
@@ -47,6 +48,7 @@ type Parts struct {
 	Servers       *remote.Servers
 	Documents     *document.Documents
 	Workflows     *workflow.Workflows
+	Tasks         *task.Tasks
 	Setup         *setup.Editor
 }
 
@@ -65,7 +67,7 @@ type Server struct {
 }
 
 // Doors are the others that share the API's port. Pages must ask for a token itself.
-type Doors struct{ Pages, MCP http.Handler }
+type Doors struct{ Pages, MCP, A2A http.Handler }
 
 // Serve answers requests until Close. The first listener is the plain one.
 func Serve(listeners []net.Listener, parts Parts, doors Doors, log *slog.Logger) *Server {
@@ -121,11 +123,12 @@ func (p Parts) doors(doors Doors, counts traffic, log *slog.Logger) http.Handler
 	private := http.NewServeMux()
 	p.routes(newRouter(private, log))
 	private.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		refuse(w, refusal.NotFound.Errorf("there is no %s %.200s; /api/openapi.json lists what there is", r.Method, r.URL.Path))
+		Refuse(w, refusal.NotFound.Errorf("there is no %s %.200s; /api/openapi.json lists what there is", r.Method, r.URL.Path))
 	})
 	mux := http.NewServeMux()
 	mux.Handle("/", p.guard(doors.Pages))
 	mux.Handle("/mcp", p.guard(p.identify(doors.MCP)))
+	mux.Handle("/a2a/", p.guard(p.identify(doors.A2A)))
 	mux.Handle("/api/", p.guard(p.identify(private)))
 	mux.Handle("POST /api"+signIn, p.guard(private))
 	mux.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) {

@@ -70,13 +70,13 @@ func (p Parts) throttled(next http.Handler, log *slog.Logger) http.Handler {
 		sender, local := senderOf(r)
 		if most := p.Config.Now().Limits.Requests; !local && !requests.allows(sender, rate.Limit(most), 2*most) {
 			w.Header().Set("Retry-After", "1")
-			refuse(w, refusal.TooMany.Errorf("this hub takes %d requests a second from one address (limits.requests)", most))
+			Refuse(w, refusal.TooMany.Errorf("this hub takes %d requests a second from one address (limits.requests)", most))
 			return
 		}
 		attempt := TokenOf(r) != "" && !exchangeOf(r.Context()).known && !p.Tokens.Awaits(TokenOf(r))
 		if attempt && !tries.allows(sender, rate.Every(attemptEvery), attempts) {
 			w.Header().Set("Retry-After", "3")
-			refuse(w, refusal.TooMany.Errorf("there have been too many attempts to sign in from this address; check the token, and wait a few seconds"))
+			Refuse(w, refusal.TooMany.Errorf("there have been too many attempts to sign in from this address; check the token, and wait a few seconds"))
 			return
 		}
 		if next.ServeHTTP(w, r); attempt && exchangeOf(r.Context()).status == http.StatusUnauthorized {

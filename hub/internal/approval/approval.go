@@ -43,13 +43,15 @@ const (
 	Reminder Kind = "reminder"
 	// Fork tells of conversations and shares whose history differs from the peer's, after a restore.
 	Fork Kind = "fork"
+	// Task is a handoff in what an outsider has asked over A2A.
+	Task Kind = "task"
 )
 
 // Approval is a question that waits for a person.
 type Approval struct {
 	ID           string    `json:"id"`
 	Seq          uint64    `json:"seq" doc:"Counts the questions that this hub has asked"`
-	Kind         Kind      `json:"kind" enum:"invitation,handoff,outcome,rejection,pairing,share,step,cut_off,tool_call,tool_change,held_back,reminder,fork"`
+	Kind         Kind      `json:"kind" enum:"invitation,handoff,outcome,rejection,pairing,share,step,cut_off,tool_call,tool_change,held_back,reminder,fork,task"`
 	Title        string    `json:"title" doc:"The hub's own words, and names"`
 	Detail       string    `json:"detail" doc:"May be a peer's or a model's text. For a tool call, its exact arguments"`
 	Conversation string    `json:"conversation,omitempty"`

@@ -33,6 +33,7 @@ type Reach struct {
 	Agent     string   `json:"agent,omitempty" doc:"The public agent whose turns it takes in conversations"`
 	Tools     []string `json:"tools,omitempty" doc:"The plugins' tools that it can call over MCP, by name or glob"`
 	Workflows []string `json:"workflows,omitempty" doc:"Those whose webhooks it can call"`
+	A2A       []string `json:"a2a,omitempty" doc:"The served agents that it can ask over A2A"`
 }
 
 // EveryProject stands in a Reach for all of a space's projects.

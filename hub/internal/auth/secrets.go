@@ -56,14 +56,17 @@ func (s *Secrets) Value(name string) string { return (*s.all.Load())[name].Value
 // Key gives a model's key: the secret of that name, or else the environment's variable.
 func (s *Secrets) Key(name string) string { return cmp.Or(s.Value(name), os.Getenv(name)) }
 
-// Known gives what a guard must look for: every secret, the keys that the settings take from the environment, and the webhook's URL.
-func (s *Secrets) Known(settings *config.Settings) []string {
+// Known gives what a guard must look for: every secret, the keys that the files take from the environment, and the webhook's URL.
+func (s *Secrets) Known(settings *config.Config) []string {
 	var names []string
 	for _, model := range settings.Models {
 		names = append(names, model.Secrets()...)
 	}
 	for _, server := range settings.MCPServers {
 		names = append(names, server.Secrets()...)
+	}
+	for _, agent := range settings.Agents {
+		names = append(names, cmp.Or(agent.Outside, &config.Outside{}).Secret)
 	}
 	known := []string{settings.Notify.Webhook}
 	for _, name := range slices.AppendSeq(names, maps.Keys(*s.all.Load())) {

@@ -58,6 +58,8 @@ func (a *app) showAgents(agents []agent.Agent) {
 		backing, reach := "model "+one.Model, "private"
 		if one.Plugin != "" {
 			backing = "plugin " + one.Plugin
+		} else if one.Outside != "" {
+			backing = one.Outside
 		}
 		if one.Public {
 			reach = "public"

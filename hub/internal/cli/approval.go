@@ -25,6 +25,7 @@ var verdicts = map[approval.Kind]struct{ approve, reject, how string }{
 	approval.ToolCall:   {"Approved.", "Rejected.", "approve [--always] runs it; reject [--comment TEXT] tells the model no"},
 	approval.HeldBack:   {"It can start conversations again.", "Its tokens are revoked.", "approve lets it start conversations again; reject revokes its tokens"},
 	approval.Reminder:   {"Done.", "Dismissed.", "approve or reject takes it out of the inbox"},
+	approval.Task:       {"It goes on.", "The task has ended.", "approve [--note TEXT] has the agent go on; reject ends the task"},
 	approval.Fork:       {"Done.", "Dismissed.", "approve or reject takes it out of the inbox"},
 	approval.ToolChange: {"Released.", "It stays held.", "approve lets agents use it as it is now; reject keeps it held"},
 }

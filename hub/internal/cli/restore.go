@@ -102,7 +102,7 @@ func (a *app) showRestore(r backup.Report) {
 
 func reachOf(t auth.Token) string {
 	reach := []string{t.Scope}
-	for kind, names := range map[string][]string{"space": {t.Space}, "projects": t.Projects, "agent": {t.Agent}, "tools": t.Tools, "workflows": t.Workflows} {
+	for kind, names := range map[string][]string{"space": {t.Space}, "projects": t.Projects, "agent": {t.Agent}, "tools": t.Tools, "workflows": t.Workflows, "a2a": t.A2A} {
 		if listed := commas(names); listed != "" {
 			reach = append(reach, kind+" "+listed)
 		}

@@ -65,6 +65,8 @@ func partsOf(r agent.Run, step agent.Step) [][2]string {
 		return [][2]string{{step.Agent + " recalled", strings.Join(step.Memories, "\n")}}
 	case agent.StepModel:
 		return [][2]string{{step.Agent + " thought", message.Thinking}, {step.Agent + " wrote", message.Text}}
+	case agent.StepSent:
+		return [][2]string{{"The message left this hub", "For " + step.Agent + ", at " + step.Arguments}}
 	case agent.StepAsked:
 		return [][2]string{{"A model that was asked wrote", message.Text}}
 	case agent.StepGraded:

@@ -22,6 +22,7 @@ func (a *app) token() *cobra.Command {
 	withText(create, &wanted.Agent, "agent", "the public agent whose turns it takes in conversations, in place of a model")
 	create.Flags().StringArrayVar(&wanted.Tools, "tool", nil, "a plugin's tool that it can call over MCP")
 	create.Flags().StringArrayVar(&wanted.Workflows, "workflow", nil, "a workflow whose webhook it can call")
+	create.Flags().StringArrayVar(&wanted.A2A, "a2a", nil, "a served `agent` that it can ask over A2A")
 	return group("token", "Say which programs and browsers may use the hub", create,
 		remote(a, "list", "List the tokens, and the browsers that are signed in", 0, get[[]auth.Token]("/tokens"), a.showTokens),
 		remote(a, "revoke NAME|ID", "End a token with its browsers, or sign one browser out", 1, func(ctx context.Context, hub client.Client, args []string) (auth.Token, error) {

@@ -25,6 +25,8 @@ type Agent struct {
 	Review       *Review        `yaml:"review"`
 	Suggestions  []Suggestions  `yaml:"suggestions"`
 	Memory       bool           `yaml:"memory"`
+	// Outside is nil, unless another vendor's agent answers.
+	Outside *Outside `yaml:"a2a"`
 	// Public is nil for an agent that peers can neither see nor reach.
 	Public *Public `yaml:"public"`
 }
@@ -36,6 +38,8 @@ type Public struct {
 	NeverSend     []string `yaml:"never_send"`
 	ShareThinking bool     `yaml:"share_thinking"`
 	AutoAccept    []string `yaml:"auto_accept"`
+	// A2A serves it to the tokens that name it.
+	A2A bool `yaml:"a2a"`
 }
 
 // Suggestions are a group of prompts for a person to start from.
@@ -57,10 +61,12 @@ func parseAgent(file string, content []byte, settings *Settings) (*Agent, error)
 	}
 	a.Source = source
 	a.Name = cmp.Or(a.Name, stem(file))
-	if a.Plugin == "" {
+	if a.Outside != nil {
+		a.Memory, err = false, a.Outside.settle(source)
+	} else if a.Plugin == "" {
 		a.Model = cmp.Or(a.Model, "default")
 	}
-	return a, cmp.Or(source.checkName("name", a.Name), a.check(settings), a.Review.settle(source, settings))
+	return a, cmp.Or(source.checkName("name", a.Name), err, a.check(settings), a.Review.settle(source, settings))
 }
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
@@ -75,6 +81,8 @@ func (a *Agent) check(settings *Settings) error {
 		return a.Source.Errorf("config", "`config:` is for an agent with `plugin:`")
 	case slices.ContainsFunc(a.Delegates, func(name string) bool { return strings.EqualFold(name, a.Name) }):
 		return a.Source.Errorf("delegates", "an agent cannot be its own delegate")
+	case a.Outside == nil && a.Source.lines["a2a"] != 0:
+		return a.Source.Errorf("a2a", "`a2a:` needs the `url:` of an outside agent; to serve this one, write `public: {a2a: true}`")
 	case a.Public == nil && a.Source.lines["public"] != 0:
 		return a.Source.Errorf("public", "`public:` is empty; write `public: {}` to let peers see this agent, or remove the line")
 	case a.Public != nil && a.Card().SizeVT() > wire.MaxAgentCard:

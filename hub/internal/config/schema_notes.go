@@ -49,9 +49,12 @@ func keyNotes() notes {
 			"unattended": {text: "The tools that it may use without asking."},
 			"delegates":  {text: "The agents that it can hand work to."},
 			"memory":     {text: "With false it remembers nothing across threads."},
+			"a2a":        {text: "The outside agent that answers, in place of a model."},
 			"public":     {text: "Without this block, peers can neither see nor reach the agent."},
 		},
+		reflect.TypeFor[Outside](): {"url": {required: true}, "secret": {text: "The name of a secret or an environment variable, never the key itself."}},
 		reflect.TypeFor[Public](): {
+			"a2a":         {text: "Serves it over A2A, to the tokens that name it."},
 			"tools":       {text: "The only tools that it has while it talks to a peer."},
 			"forbidden":   {text: "Told to the model. The hub does not enforce it."},
 			"never_send":  {text: "Strings that the hub keeps from the peer."},

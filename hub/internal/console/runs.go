@@ -70,6 +70,8 @@ func (n *node) title() string {
 		return "Review"
 	case first.Type == agent.StepModel:
 		return "Reply"
+	case first.Type == agent.StepSent:
+		return "Reply from outside"
 	case first.Type == agent.StepSummarized:
 		return "Summary of " + count(first.Turns, "turn")
 	case first.Type == agent.StepRecalled:

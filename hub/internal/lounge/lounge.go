@@ -234,7 +234,7 @@ func (l *Lounge) Open(who auth.Caller, opening Opening) (Message, error) {
 
 // anyBut picks an agent, if there is another. Those with a model come first, as a plugin is made for one job.
 func anyBut(files *config.Config, name string) *config.Agent {
-	others := slices.DeleteFunc(slices.Clone(files.Agents), func(a *config.Agent) bool { return strings.EqualFold(a.Name, name) })
+	others := slices.DeleteFunc(slices.Clone(files.Agents), func(a *config.Agent) bool { return strings.EqualFold(a.Name, name) || a.Outside != nil })
 	if talkers := slices.DeleteFunc(slices.Clone(others), func(a *config.Agent) bool { return a.Plugin != "" }); len(talkers) > 0 {
 		others = talkers
 	}

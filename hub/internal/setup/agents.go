@@ -109,8 +109,11 @@ func (e *Editor) copyAgent(files *config.Config, from, name string) (string, err
 		return "", err
 	}
 	changes := config.Changes{"name": name}
-	if agent.Public != nil && len(agent.Public.AutoAccept) > 0 {
-		changes["public"] = config.Changes{"auto_accept": []any{}} // Removing the key could leave `public:` empty, which is a fault.
+	if public := agent.Public; public != nil && (public.A2A || len(public.AutoAccept) > 0) {
+		distrust := config.Changes{"auto_accept": []any{}} // Removing the key could leave `public:` empty, which is a fault.
+		if changes["public"] = distrust; public.A2A {
+			distrust["a2a"] = false
+		}
 	}
 	return config.Patch[config.Agent](source, changes)
 }

@@ -25,6 +25,13 @@ func (e *Editor) CheckReach(who auth.Caller, reach auth.Reach) error {
 			return err
 		}
 	}
+	for _, name := range reach.A2A {
+		if served, err := files.Agent(name); err != nil {
+			return err
+		} else if served.Public == nil || !served.Public.A2A {
+			return refusal.Invalid.Errorf("%s is not served over A2A; add `public: {a2a: true}` to %s", served.Name, served.Source.File)
+		}
+	}
 	if reach.Agent == "" {
 		return nil
 	}

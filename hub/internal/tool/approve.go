@@ -23,7 +23,7 @@ func (p passage) needsPerson(tool *entry) (title string, err error) {
 	switch {
 	case p.Agent == "" || tool.Unasked:
 		return "", nil
-	case (!tool.ReadOnly || tool.Network) && p.Run.Tainted() && !slices.Contains(p.Named, tool.Name):
+	case (!tool.ReadOnly || tool.Network || p.call.Network) && p.Run.Tainted() && !slices.Contains(p.Named, tool.Name):
 		if p.Step != "" {
 			return title + ", after reading text from a peer or a webhook", nil
 		}

@@ -68,6 +68,8 @@ type Call struct {
 	// Key is its place in the run, which is the same when the run is taken up again.
 	Key                 string
 	ID, Name, Arguments string
+	// Network says that this call reaches it, though its tool need not.
+	Network bool
 }
 
 // Record is how a call stands in the journal.

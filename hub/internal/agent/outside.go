@@ -1,0 +1,106 @@
+package agent
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/hubbub/hubbub/hub/internal/agent/remote"
+	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/model"
+	"github.com/hubbub/hubbub/hub/internal/outbound"
+	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/tool"
+	"github.com/hubbub/hubbub/protocol/contract"
+)
+
+const placePrefix = "outside/" // thread → place
+
+// place is where a thread stands with the outside agent at a URL.
+type place struct {
+	URL string
+	remote.Place
+}
+
+// leaves reports whether a call hands a task to an outside agent.
+func (t *turn) leaves(call tool.Call) bool {
+	var task Task
+	if call.Name != tool.Task || json.Unmarshal([]byte(call.Arguments), &task) != nil {
+		return false
+	}
+	delegate, err := t.runner.Config.Now().Agent(task.Agent)
+	return err == nil && delegate.Outside != nil
+}
+
+// replyFromOutside is reply, for another vendor's agent. That is sent the last message alone, and what it says counts as a peer's.
+func (t *turn) replyFromOutside(messages []model.Message) ([]model.Message, error) {
+	step := Step{Record: tool.Record{Type: StepModel, Key: t.nextKey(), Agent: t.agent.Name}, Draft: newDraft()}
+	if before, done := t.past.step(step.Type, step.Key); done {
+		return []model.Message{*before.Message}, nil
+	}
+	request, err := t.requestFor(step.Key, messages[len(messages)-1].Text)
+	if err != nil {
+		return nil, err
+	}
+	transport, err := outbound.Transport(t.runner.Plugins.Home, t.runner.Config.Now().Settings)
+	if err != nil {
+		return nil, err
+	}
+	defer transport.CloseIdleConnections()
+	t.Taint() // Its errors are its text too.
+	sent := Step{Record: tool.Record{Type: StepSent, Key: step.Key, Agent: t.agent.Name, Arguments: t.agent.Outside.URL}, Origin: contract.OriginPeer}
+	if err := cmp.Or(t.charge(&t.record.ModelCalls, t.limits.ModelCalls, " model calls", "model_calls"), t.note(sent, nil)); err != nil {
+		return nil, err
+	}
+	to, err := t.voice(step.Draft)
+	if err != nil {
+		return nil, err
+	}
+	defer t.occupy()()
+	var previewed strings.Builder
+	request.Transport, request.Think, request.Say = transport, to.think, func(text string) { previewed.WriteString(text); to.say(text) }
+	reply, err := remote.Ask(t.ctx, request)
+	if to.end(err == nil); err != nil {
+		return nil, fmt.Errorf("the outside agent %s: %.4000s", t.agent.Name, err)
+	} else if !strings.HasPrefix(reply.Text, previewed.String()) { // As another try, it replaces the preview.
+		step.Draft = newDraft()
+	}
+	step.Message, t.place = &model.Message{Role: model.Assistant, Text: reply.Text}, reply.Place
+	return []model.Message{*step.Message}, t.note(step, func(tx *store.Tx) {
+		if request.Converses {
+			tx.Put(placePrefix+t.now().Thread, place{t.agent.Outside.URL, reply.Place})
+		}
+	})
+}
+
+// requestFor checks all that can be known before anything leaves.
+func (t *turn) requestFor(key, text string) (r remote.Request, err error) {
+	outside, thread := t.agent.Outside, t.now().Thread
+	if schema := t.shape().Text; schema != nil {
+		text += "\n\n" + schemaRule + string(schema)
+	}
+	r = remote.Request{
+		Agent: outside, Secret: t.runner.Plugins.Secrets.Key(outside.Secret), Place: t.place, Text: text, Limit: t.limits.Message,
+		ID: fmt.Sprintf("%.16x", sha256.Sum256([]byte(t.id+key))), Converses: t.parent == nil && thread != "",
+	}
+	var chain []*config.Agent
+	for above := t; above != nil; above = above.parent {
+		chain = append(chain, above.agent)
+	}
+	if held := t.runner.guard(chain...).Check(text); held != nil {
+		return r, fmt.Errorf("nothing was sent to %s, as %w", t.agent.Name, held)
+	} else if t.readOnly {
+		return r, fmt.Errorf("%s is outside this hub, and so has no part in the lounge", t.agent.Name)
+	} else if outside.Secret != "" && r.Secret == "" {
+		return r, fmt.Errorf("the secret of %s is not set; set it with `hubbub secret set %s`", t.agent.Name, outside.Secret)
+	} else if !r.Converses {
+		return r, nil
+	}
+	var last place
+	if _, err = t.runner.Store.Get(placePrefix+thread, &last); last.URL == outside.URL {
+		r.Place = last.Place
+	}
+	return r, err
+}

@@ -1,0 +1,61 @@
+package remote
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/secret"
+)
+
+// web carries the requests for one message, one at a time. It adds the secret beneath the client, which so has none to quote.
+type web struct {
+	Request
+	most, read int64
+}
+
+func (r Request) client(most int64) *http.Client {
+	return &http.Client{Transport: &web{Request: r, most: most}}
+}
+
+func (w *web) RoundTrip(asked *http.Request) (*http.Response, error) {
+	if !w.Agent.Reaches(asked.URL) {
+		return nil, fmt.Errorf("it redirects to %.200q, which its file does not name", asked.URL.Host)
+	}
+	request := asked.Clone(asked.Context())
+	if header := cmp.Or(w.Agent.Header, "Authorization"); w.Secret != "" && strings.EqualFold(header, "Authorization") {
+		request.Header.Set(header, "Bearer "+w.Secret)
+	} else if w.Secret != "" {
+		request.Header.Set(header, w.Secret)
+	}
+	response, err := w.Transport.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	} else if status := response.StatusCode; status == http.StatusUnauthorized || status == http.StatusForbidden {
+		return nil, errors.Join(fmt.Errorf("it answered %d; check a2a.secret", status), response.Body.Close())
+	}
+	response.Body = body{secret.NewScrubber([]string{w.Secret}).Reader(counted{w, response.Body}), response.Body}
+	return response, nil
+}
+
+type body struct {
+	io.Reader
+	io.Closer
+}
+
+type counted struct {
+	*web
+	from io.Reader
+}
+
+func (c counted) Read(p []byte) (int, error) {
+	n, err := c.from.Read(p)
+	if c.read += int64(n); c.read > c.most {
+		return 0, fmt.Errorf("it has sent over %s", config.Size(c.most))
+	}
+	return n, err
+}
