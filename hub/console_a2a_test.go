@@ -24,7 +24,7 @@ func TestConsoleShowsOutsideAgentsAndOutsidersTasks(t *testing.T) {
 	p.look("agents-outside")
 
 	post[any](n, "/chat", fields{"agent": "acme", "message": "What do mirrors cost?"})
-	p.visit("/runs/" + n.lastRun())
+	p.visit("/runs/" + get[[]struct{ ID string }](n, "/runs")[0].ID)
 	p.sees("main", "Reply from outside", "They cost 12 each.")
 	p.look("run-outside")
 
