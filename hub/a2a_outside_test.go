@@ -154,3 +154,13 @@ func TestA2AOneHubAsksAnother(t *testing.T) {
 	contains(t, bob.model.Requests()[1], "One", "Two")
 	contains(t, bob.model.Requests()[2], "!One")
 }
+
+func TestA2AOutsideAgentIsSentNothingWhileNeverSendIsInDoubt(t *testing.T) {
+	t.Parallel()
+	url, heard := vendor(t, goodCard, emits(inState("COMPLETED", "Done")))
+	ada := newNode(t, "ada", "delegates: [acme]\npublic: {}", afterTools(task("acme")))
+	ada.declare("acme", url, "")
+	ada.write("agents/rep.yaml", "delegates: [acme]\npublic: {never_send: [Do it}")
+	contains(t, ada.talk("", "Go").last().Answer, "rep sends nothing until its file loads")
+	equal(t, heard.String(), "")
+}

@@ -87,6 +87,9 @@ func (t *turn) requestFor(key, text string) (r remote.Request, err error) {
 	}
 	var chain []*config.Agent
 	for above := t; above != nil; above = above.parent {
+		if err := t.runner.Config.Now().Unguarded(above.agent); err != nil {
+			return r, err
+		}
 		chain = append(chain, above.agent)
 	}
 	if held := t.runner.guard(chain...).Check(text); held != nil {
