@@ -11,6 +11,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/chat"
 	"github.com/hubbub/hubbub/hub/internal/model/modeltest"
+	"github.com/hubbub/hubbub/hub/internal/workflow"
 )
 
 const outsideKey = "acme-0123456789abcdef"
@@ -163,4 +164,17 @@ func TestA2AOutsideAgentIsSentNothingWhileNeverSendIsInDoubt(t *testing.T) {
 	ada.write("agents/rep.yaml", "delegates: [acme]\npublic: {never_send: [Do it}")
 	contains(t, ada.talk("", "Go").last().Answer, "rep sends nothing until its file loads")
 	equal(t, heard.String(), "")
+}
+
+func TestA2AWorkflowWithAnOutsideStepRecallsNothing(t *testing.T) {
+	t.Parallel()
+	url, _ := vendor(t, goodCard, emits(inState("COMPLETED", "Done")))
+	ada := newNode(t, "ada", "tools: []", says("Mirrors, please."))
+	ada.declare("acme", url, "")
+	ada.note("rep", fields{"text": "Our budget for mirrors is PRIVATE."})
+	const draft = "{id: a, agent: rep, input: 'What is our budget for mirrors?', output: a}"
+	ada.reaches(ada.execute("steps: ["+draft+", {id: b, agent: acme, input: '${{ a }}', output: b}]", "it"), workflow.Completed)
+	ada.reaches(ada.execute("steps: ["+draft+"]", "it"), workflow.Completed)
+	contains(t, ada.model.Requests()[0], "!PRIVATE")
+	contains(t, ada.model.Requests()[1], "PRIVATE")
 }

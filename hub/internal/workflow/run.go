@@ -23,11 +23,15 @@ func (w *Workflows) startRun(x *execution, t *task, work map[string]any) error {
 	} else if len(input) > int(limit) {
 		return errors.New("its input is over " + limit.String() + " (limits.message)")
 	}
+	leaves := func(s *plan.Step) bool {
+		speaker, err := w.config.Now().Agent(s.Agent)
+		return s.Kind == plan.Conversation || len(s.Publish) > 0 || err == nil && speaker.Outside != nil
+	}
 	run := w.agents.Start(x.tx, agent.Request{
 		Agent: step.Agent, Text: input, Tainted: x.tainted,
 		Step: &agent.StepOf{
 			ID: x.idOf(t), Origin: kind + " " + x.ID, Workflow: x.Workflow, Named: step.Tools, Schema: step.Shape.Text, Cause: x.cause(),
-			Outward: slices.ContainsFunc(x.plan.Steps, func(s *plan.Step) bool { return s.Kind == plan.Conversation || len(s.Publish) > 0 }),
+			Outward: slices.ContainsFunc(x.plan.Steps, leaves),
 		},
 	})
 	x.note(t, eventRef, run.ID)
