@@ -1,10 +1,12 @@
 package hub_test
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -177,4 +179,43 @@ func TestA2AWorkflowWithAnOutsideStepRecallsNothing(t *testing.T) {
 	ada.reaches(ada.execute("steps: ["+draft+"]", "it"), workflow.Completed)
 	contains(t, ada.model.Requests()[0], "!PRIVATE")
 	contains(t, ada.model.Requests()[1], "PRIVATE")
+}
+
+func TestA2ATasksOfOneReplyLeaveWithoutAsking(t *testing.T) {
+	t.Parallel()
+	url, heard := vendor(t, goodCard, emits(inState("COMPLETED", "Done")))
+	ada := newNode(t, "ada", "delegates: [acme]", afterTools(func(c *modeltest.Call) {
+		task("acme")(c)
+		c.Use("write_todos", `{"todos": []}`) // It waits for the first task, and the second for it.
+		task("acme")(c)
+	}))
+	ada.declare("acme", url, "")
+	contains(t, ada.talk("", "Go", chat.EventApproval).last().Answer, "Done")
+	equal(t, fmt.Sprint(strings.Count(heard.String(), "Do it")), "2")
+}
+
+func TestA2AMessageCutOffByAStopIsSentAgainUnasked(t *testing.T) {
+	t.Parallel()
+	for _, file := range []string{"delegates: [acme]", ""} {
+		var again atomic.Bool
+		working := make(chan struct{})
+		url, heard := vendor(t, goodCard, func(w http.ResponseWriter, r *http.Request) {
+			if again.Swap(true) {
+				emit(w, inState("COMPLETED", "Done"))
+				return
+			}
+			emit(w, inState("WORKING", "Soon"))
+			close(working)
+			<-r.Context().Done()
+		})
+		ada := newNode(t, "ada", cmp.Or(file, "a2a: {url: '"+url+"'}"), afterTools(task("acme")))
+		ada.declare("acme", url, "")
+		events := ada.talk("", "Go", "tool_start", "reasoning")
+		<-working
+		ada.restart()
+		contains(t, ada.rest(events, chat.EventApproval).last().Answer, "Done")
+		id := regexp.MustCompile(`"messageId":"\w+"`).FindString(heard.String())
+		equal(t, fmt.Sprint(strings.Count(heard.String(), id)), "2")
+		contains(t, heard.String(), "!CancelTask")
+	}
 }

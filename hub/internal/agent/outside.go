@@ -24,10 +24,12 @@ type place struct {
 	remote.Place
 }
 
-// leaves reports whether a call hands a task to an outside agent.
+// leaves reports whether a call hands an outside agent a task that a peer's text may have shaped, and that has not left before.
 func (t *turn) leaves(call tool.Call) bool {
 	var task Task
-	if call.Name != tool.Task || json.Unmarshal([]byte(call.Arguments), &task) != nil {
+	if _, sent := t.past.step(StepSent, call.Key+"/1"); sent || t.unswayed {
+		return false
+	} else if call.Name != tool.Task || json.Unmarshal([]byte(call.Arguments), &task) != nil {
 		return false
 	}
 	delegate, err := t.runner.Config.Now().Agent(task.Agent)

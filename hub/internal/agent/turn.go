@@ -27,6 +27,8 @@ type turn struct {
 	voice func(draft uint64) (speech, error)
 	// place is where it stands with an outside agent.
 	place remote.Place
+	// unswayed says that its model asked for the calls under way before the run had read a peer's text.
+	unswayed bool
 	// using, unless nil, shows that a tool is running until done is called.
 	using func(name string) (done func(failed bool))
 
@@ -104,6 +106,7 @@ func (t *turn) loop(tools []tool.Tool, messages []model.Message) ([]model.Messag
 // callAll runs calls that change nothing side by side, and each of the others alone, in its place.
 func (t *turn) callAll(key string, tools []tool.Tool, calls []model.ToolCall) []model.Message {
 	results := make([]model.Message, len(calls))
+	t.unswayed = !t.Tainted()
 	var running sync.WaitGroup
 	defer running.Wait()
 	for i, call := range calls {

@@ -19,6 +19,7 @@ import (
 	"github.com/a2aproject/a2a-go/v2/log"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/tool"
 )
 
 const (
@@ -69,7 +70,8 @@ func Ask(ctx context.Context, r Request) (_ Reply, err error) {
 		err = cmp.Or(context.Cause(ctx), err)
 	}
 	reply, outcome := h.outcome()
-	if err = cmp.Or(err, outcome); err != nil && h.task != "" && !h.status.State.Terminal() {
+	comesBack := errors.Is(context.Cause(ctx), tool.ErrSuspended) // The same ID would then find a cancelled task.
+	if err = cmp.Or(err, outcome); err != nil && h.task != "" && !h.status.State.Terminal() && !comesBack {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
 		defer cancel()
 		_, _ = client.CancelTask(ctx, &a2a.CancelTaskRequest{ID: h.task}) // The failure to tell of is the first.
