@@ -141,7 +141,7 @@ func TestA2AContextIsRememberedAndListedInPages(t *testing.T) {
 	contains(t, acme.call("CancelTask", fields{"id": first}), "-32002")
 	page := acme.call("ListTasks", fields{"pageSize": 2})
 	contains(t, page, "Three", "Two", "!One", "!Reply", `"totalSize":3`)
-	next := regexp.MustCompile(`"nextPageToken":"(\d+)"`).FindStringSubmatch(page)[1]
+	next := regexp.MustCompile(`"nextPageToken":"([^"]+)"`).FindStringSubmatch(page)[1]
 	contains(t, acme.call("ListTasks", fields{"pageSize": 2, "pageToken": next, "includeArtifacts": true}), "Reply 1", "!Two", `"nextPageToken":""`)
 }
 
@@ -231,4 +231,19 @@ func TestA2ATaskFailsWithAStopAndGoesWithItsAge(t *testing.T) {
 	open := acme.begin("Hi")
 	c.passes(time.Hour, 400*24*time.Hour)
 	contains(t, acme.call("ListTasks", nil), `"totalSize":1`, open, "!"+id)
+}
+
+func TestA2AListGoesByLastChangeAndCountsNoOnesElse(t *testing.T) {
+	t.Parallel()
+	ada := newNode(t, "ada", served, says("[HANDOFF] May I?"))
+	acme := ada.outsider("acme")
+	ada.outsider("other").send("Hi")
+	first, second := acme.idIn(acme.send("One")), acme.idIn(acme.send("Two"))
+	acme.send("More", "taskId", first)
+	page := acme.call("ListTasks", fields{"pageSize": 1})
+	contains(t, page, `"id":"`+first, "!Two")
+	if !regexp.MustCompile(`"nextPageToken":"\d{19}-` + second + `"`).MatchString(page) {
+		t.Errorf("the cursor is not the time and the id of the caller's next task: %s", page)
+	}
+	contains(t, acme.call("ListTasks", fields{"pageToken": "1"}), "-32602")
 }

@@ -5,13 +5,11 @@ import (
 	"context"
 	"iter"
 	"log/slog"
-	"strconv"
 
 	sdk "github.com/a2aproject/a2a-go/v2/a2a"
 
 	"github.com/hubbub/hubbub/hub/internal/api"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
-	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/task"
 )
 
@@ -56,27 +54,23 @@ func (d *desk) CancelTask(ctx context.Context, request *sdk.CancelTaskRequest) (
 }
 
 func (d *desk) ListTasks(ctx context.Context, request *sdk.ListTasksRequest) (*sdk.ListTasksResponse, error) {
-	cursor, err := strconv.ParseUint(cmp.Or(request.PageToken, "0"), 10, 64)
-	page := store.Page{Cursor: cursor, Limit: cmp.Or(request.PageSize, 50)}
-	if err != nil || page.Limit < 1 || page.Limit > 100 {
-		return nil, sdk.NewError(sdk.ErrInvalidParams, "pageSize is from 1 to 100, and pageToken is an earlier nextPageToken")
+	limit := cmp.Or(request.PageSize, 50)
+	if limit < 1 || limit > 100 {
+		return nil, sdk.NewError(sdk.ErrInvalidParams, "pageSize is from 1 to 100")
 	}
-	found, err := d.tasks.List(api.CallerOf(ctx), d.agent, page, func(t task.Task) bool {
+	found, err := d.tasks.List(api.CallerOf(ctx), d.agent, request.PageToken, limit, func(t task.Task) bool {
 		return cmp.Or(request.ContextID, t.Context) == t.Context && cmp.Or(request.Status, states[t.State]) == states[t.State] &&
 			(request.StatusTimestampAfter == nil || !t.Updated.Before(*request.StatusTimestampAfter))
 	})
 	if err != nil {
 		return nil, d.fault(ctx, err, sdk.ErrServerError)
 	}
-	listed := &sdk.ListTasksResponse{Tasks: []*sdk.Task{}, TotalSize: found.Total, PageSize: page.Limit}
+	listed := &sdk.ListTasksResponse{Tasks: []*sdk.Task{}, TotalSize: found.Total, PageSize: limit, NextPageToken: found.Next}
 	for _, t := range found.Tasks {
 		shown := taskOf(t, request.HistoryLength)
 		if listed.Tasks = append(listed.Tasks, shown); !request.IncludeArtifacts {
 			shown.Artifacts = nil
 		}
-	}
-	if found.Next != 0 {
-		listed.NextPageToken = strconv.FormatUint(found.Next, 10)
 	}
 	return listed, nil
 }
