@@ -247,3 +247,14 @@ func TestA2AListGoesByLastChangeAndCountsNoOnesElse(t *testing.T) {
 	}
 	contains(t, acme.call("ListTasks", fields{"pageToken": "1"}), "-32602")
 }
+
+func TestA2AOtherVersionIsRefused(t *testing.T) {
+	t.Parallel()
+	ada := newNode(t, "ada", served, says("Hello"))
+	for _, method := range []string{"SendMessage", "SendStreamingMessage"} {
+		body := string(store.JSON(fields{"jsonrpc": "2.0", "id": 1, "method": method, "params": saying("Hi")}))
+		for version, want := range map[string]string{"2.0": "-32009", "1.1": "-32009", "1.0": "Hello", "1.0.1": "Hello"} {
+			contains(t, ada.request("POST /a2a/rep", body, "Authorization", "Bearer "+ada.Token, "A2A-Version", version), want)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	sdk "github.com/a2aproject/a2a-go/v2/a2a"
@@ -47,7 +48,11 @@ func New(parts api.Parts, log *slog.Logger) http.Handler {
 		} else {
 			r.Body = http.MaxBytesReader(w, r.Body, most)
 			quiet := sdklog.AttachLogger(r.Context(), slog.New(slog.DiscardHandler)) // It tells only of clients that have gone.
-			a2asrv.NewJSONRPCHandler(&desk{parts.Tasks, agent.Name, log}, a2asrv.WithTransportKeepAlive(heartbeat)).ServeHTTP(w, r.WithContext(quiet))
+			var handler a2asrv.RequestHandler = &desk{parts.Tasks, agent.Name, log}
+			if asked := r.Header.Get(sdk.SvcParamVersion); asked != "" && !strings.HasPrefix(asked+".", string(sdk.Version)+".") {
+				handler = &a2asrv.InterceptedHandler{Handler: handler, Logger: slog.New(slog.DiscardHandler)} // It refuses the version, in each method's own form.
+			}
+			a2asrv.NewJSONRPCHandler(handler, a2asrv.WithTransportKeepAlive(heartbeat)).ServeHTTP(w, r.WithContext(quiet))
 		}
 	}, "POST /a2a/{agent}", "POST /a2a/{agent}/{$}")
 	return mux
