@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/hubbub/hubbub/hub/internal/approval"
 	"github.com/hubbub/hubbub/hub/internal/chat"
 	"github.com/hubbub/hubbub/hub/internal/model/modeltest"
 	"github.com/hubbub/hubbub/hub/internal/workflow"
@@ -218,4 +219,36 @@ func TestA2AMessageCutOffByAStopIsSentAgainUnasked(t *testing.T) {
 		equal(t, fmt.Sprint(strings.Count(heard.String(), id)), "2")
 		contains(t, heard.String(), "!CancelTask")
 	}
+}
+
+func TestA2AAnswerAfterAHandoffReachesTheChat(t *testing.T) {
+	t.Parallel()
+	hanging, _ := hangs("Well")
+	bob := newNode(t, "bob", served, func(c *modeltest.Call) {
+		switch {
+		case c.Has("Any news"):
+			c.Say("No more.")
+		case c.Has("Grant it"):
+			c.Say("Granted.")
+		case c.Has("Ponder"):
+			hanging(c)
+		default:
+			c.Say("I will ask. [HANDOFF]")
+		}
+	})
+	ada := newNode(t, "ada", fmt.Sprintf("a2a: {url: %q, secret: BOB}", bob.URL+"/a2a/rep"), nil)
+	caller := bob.outsider("ada")
+	post[any](ada, "/secrets/BOB", fields{"value": caller.token})
+	handOff := func(thread, note string) fields {
+		contains(t, ada.talk(thread, "A discount?").last().Answer, "I will ask.")
+		id := bob.inbox()[0].Subject
+		post[any](bob, bob.asked(approval.Task)+"/approve", fields{"note": note})
+		return fields{"id": id}
+	}
+	caller.call("SubscribeToTask", handOff("ended", "Grant it"))
+	equal(t, ada.talk("ended", "Any news?").last().Answer, "Granted.\n\nNo more.")
+
+	working := handOff("working", "Ponder")
+	equal(t, ada.talk("working", "Any news?").last().Answer, "No more.")
+	contains(t, caller.call("GetTask", working), "TASK_STATE_WORKING")
 }

@@ -29,8 +29,10 @@ type hearing struct {
 	spoken    *artifact // the last that was previewed
 	// earlier are the artifacts that the task had before this message.
 	earlier map[a2a.ArtifactID]string
-	last    string // of the agent's messages in the task's history
-	size    int
+	// missed is what the last task has given since it asked.
+	missed []string
+	last   string // of the agent's messages in the task's history
+	size   int
 }
 
 type artifact struct {
@@ -78,18 +80,36 @@ func (h *hearing) follow(ctx context.Context, client *a2aclient.Client) error {
 	return nil
 }
 
-// resume notes what a waiting task has so far. One that no longer waits leaves only its context to go on in.
+// resume notes what a waiting task has so far. One that has gone on by itself leaves only
+// its context to go on in and, if it has completed, a result with which the reply begins.
 func (h *hearing) resume(ctx context.Context, client *a2aclient.Client) {
 	if h.Task == "" {
 		return
 	}
 	task, err := client.GetTask(ctx, &a2a.GetTaskRequest{ID: a2a.TaskID(h.Task)})
-	if errors.Is(err, a2a.ErrTaskNotFound) || err == nil && task.Status.State.Terminal() {
-		h.Task = ""
-	} else if err == nil {
+	if errors.Is(err, a2a.ErrTaskNotFound) {
+		h.Task, h.Heard = "", nil
+	}
+	if err != nil {
+		return
+	}
+	artifacts := slices.DeleteFunc(task.Artifacts, func(a *a2a.Artifact) bool { return a == nil })
+	if task.Status.State == a2a.TaskStateInputRequired {
 		h.task, h.earlier = task.ID, map[a2a.ArtifactID]string{}
-		for _, a := range slices.DeleteFunc(task.Artifacts, func(a *a2a.Artifact) bool { return a == nil }) {
+		for _, a := range artifacts {
 			h.earlier[a.ID] = textOf(a.Parts)
+		}
+		return
+	}
+	for _, a := range artifacts {
+		if task.Status.State == a2a.TaskStateCompleted && !slices.Contains(h.Heard, a.ID) {
+			h.missed = append(h.missed, textOf(a.Parts))
+		}
+	}
+	if h.Task, h.Heard = "", nil; h.missed != nil {
+		text := strings.Join(h.missed, "\n\n") + "\n\n"
+		if h.size += len(text); config.Size(h.size) <= h.Limit {
+			h.Say(text)
 		}
 	}
 }
@@ -177,11 +197,16 @@ func (h *hearing) outcome() (Reply, error) {
 		reply.Text = cmp.Or(strings.Join(texts, "\n\n"), status, h.last)
 	case state == a2a.TaskStateInputRequired && h.Converses:
 		reply.Text, reply.Task = strings.Join(append(texts, cmp.Or(status, "(It waits for more from you.)")), "\n\n"), string(h.task)
+		reply.Heard = h.Heard
+		for _, a := range h.artifacts {
+			reply.Heard = append(reply.Heard, a.id)
+		}
 	case state == a2a.TaskStateInputRequired:
 		return reply, fmt.Errorf("it needs more than it was told: %.2000q", status)
 	default:
 		return reply, fmt.Errorf("its task has the state %.40q: %.2000q", strings.ToLower(strings.TrimPrefix(string(state), "TASK_STATE_")), status)
 	}
+	reply.Text = strings.Join(append(h.missed, reply.Text), "\n\n")
 	return reply, nil
 }
 

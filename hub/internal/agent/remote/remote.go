@@ -31,7 +31,11 @@ const (
 )
 
 // Place is where an exchange stands on the other side. It has a Task while that waits for more.
-type Place struct{ Context, Task string }
+type Place struct {
+	Context, Task string
+	// Heard are the artifacts of that task that have been in a reply.
+	Heard []a2a.ArtifactID `json:",omitempty"`
+}
 
 // Request is one message to an agent.
 type Request struct {
