@@ -177,9 +177,17 @@ func TestA2ATurnHasAPeersToolsAndGuard(t *testing.T) {
 	t.Parallel()
 	ada := newNode(t, "ada", "tools: [file_read]\npublic: {a2a: true, tools: [run_code], never_send: [Project Falcon]}", says("It is Project Fal", "con."))
 	ada.note("rep", fields{"text": "What is it? A PRIVATE thing."})
-	contains(t, ada.outsider("acme").call("SendStreamingMessage", saying("What is it?")), "TASK_STATE_FAILED", "!Fal", "!never_send")
+	acme := ada.outsider("acme")
+	contains(t, acme.call("SendStreamingMessage", saying("What is it?")), "TASK_STATE_INPUT_REQUIRED", "!Fal", "!never_send")
 	contains(t, ada.model.Requests()[0], `"name":"run_code"`, "!file_read", "!PRIVATE")
-	contains(t, ada.log.String(), "a task has failed", "never_send")
+	question := ada.inbox()[0]
+	contains(t, question.Detail, "held back", "never_send")
+	for _, answer := range []string{acme.send("Guess"), acme.send("Guess", "taskId", question.Subject), acme.call("CancelTask", fields{"id": question.Subject})} {
+		contains(t, answer, "who must answer first")
+	}
+	ada.calledModel(1)
+	post[any](ada, ada.asked(approval.Task)+"/reject", nil)
+	contains(t, acme.send("Guess"), "TASK_STATE_INPUT_REQUIRED")
 }
 
 func TestA2ATokenHasAPeersCaps(t *testing.T) {

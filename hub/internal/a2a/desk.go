@@ -108,7 +108,7 @@ func (d *desk) SendMessage(ctx context.Context, request *sdk.SendMessageRequest)
 
 func (d *desk) SendStreamingMessage(ctx context.Context, request *sdk.SendMessageRequest) iter.Seq2[sdk.Event, error] {
 	t, err := d.send(ctx, request)
-	return d.stream(ctx, t, err)
+	return d.stream(ctx, t, cmp.Or(request.Config, new(sdk.SendMessageConfig)).HistoryLength, err)
 }
 
 func (d *desk) SubscribeToTask(ctx context.Context, request *sdk.SubscribeToTaskRequest) iter.Seq2[sdk.Event, error] {
@@ -118,15 +118,15 @@ func (d *desk) SubscribeToTask(ctx context.Context, request *sdk.SubscribeToTask
 	} else if task.Final(t.State) {
 		err = sdk.NewError(sdk.ErrUnsupportedOperation, "that task has ended; get it")
 	}
-	return d.stream(ctx, t, err)
+	return d.stream(ctx, t, nil, err)
 }
 
-func (d *desk) stream(ctx context.Context, t task.Task, err error) iter.Seq2[sdk.Event, error] {
+func (d *desk) stream(ctx context.Context, t task.Task, history *int, err error) iter.Seq2[sdk.Event, error] {
 	return func(yield func(sdk.Event, error) bool) {
 		if err != nil {
 			yield(nil, err)
 			return
-		} else if !yield(taskOf(t, nil), nil) {
+		} else if !yield(taskOf(t, history), nil) {
 			return
 		}
 		told := teller{task: t}

@@ -18,6 +18,8 @@ import (
 
 const maxID = 256
 
+var errHeld = refusal.Forbidden.Errorf("a task of this token waits for the agent's person, who must answer first")
+
 // Message is a caller's. With a Task it goes on with that, and otherwise it begins one, in a Context or in a new one.
 type Message struct {
 	ID, Task, Context, Text string
@@ -52,6 +54,8 @@ func (t *Tasks) Send(who auth.Caller, name string, m Message) (Task, error) {
 		}
 		var used usage
 		switch tx.Get(usagePrefix+d.Owner, &used); {
+		case used.Held > 0:
+			return Task{}, errHeld
 		case r.State == "" && used.Open >= limits.PeerConversations:
 			return Task{}, refusal.TooMany.Errorf("this token has %d open tasks, which is the most; cancel some", used.Open)
 		case config.Size(used.Bytes) >= limits.PeerStorage:
@@ -59,9 +63,12 @@ func (t *Tasks) Send(who auth.Caller, name string, m Message) (Task, error) {
 		case turnsIn(r.siblings(&tx.Snapshot)) >= wire.MaxRounds:
 			return Task{}, refusal.TooLarge.Errorf("a context has at most %d turns; begin another", wire.MaxRounds)
 		}
+		if err := t.agents.Afford(&tx.Snapshot, t.account(d)); err != nil {
+			return Task{}, refusal.TooMany.Errorf("%s", err)
+		}
 		r.move(tx, Working, Entry{Origin: contract.OriginPeer, MessageID: m.ID, Text: m.Text, Data: m.Data})
 		t.begin(tx, *r)
-		return r.shown(&tx.Snapshot), t.agents.Afford(&tx.Snapshot, t.account(d))
+		return r.shown(&tx.Snapshot), nil
 	})
 }
 
@@ -120,6 +127,8 @@ func (t *Tasks) Cancel(who auth.Caller, name, id string) (Task, error) {
 			return Task{}, err
 		} else if Final(r.State) {
 			return Task{}, refusal.Conflict.Errorf("that task is %s already", r.State)
+		} else if r.Held {
+			return Task{}, errHeld
 		}
 		r.move(tx, Cancelled, Entry{})
 		tx.Then(func() {

@@ -73,6 +73,9 @@ type record struct {
 	Seq      uint64
 	Bytes    int64
 	Question string `json:",omitempty"`
+	// Held says that the question is about a reply that the guard has stopped. Only a person ends that,
+	// and its token can ask nothing meanwhile, since a stop may confirm a guess.
+	Held bool `json:",omitempty"`
 }
 
 // desk is where one token meets one agent.
@@ -92,8 +95,8 @@ func (r *record) ownedKey() string { return fmt.Sprintf("%s%s%016x", ownedPrefix
 
 // usage is what a token has open, and stored.
 type usage struct {
-	Open  int
-	Bytes int64
+	Open, Held int
+	Bytes      int64
 }
 
 // Tasks are a hub's.
@@ -165,6 +168,11 @@ func (r *record) move(tx *store.Tx, state string, said Entry) {
 	}
 	if r.Question != "" {
 		approval.Withdraw(tx, r.Question)
+	}
+	if r.Held && state == Asking {
+		used.Held++
+	} else if r.Held {
+		r.Held, used.Held = false, used.Held-1
 	}
 	if r.State, r.Why, r.Question, r.Updated = state, said.Why, "", time.Now().UTC(); state == Working {
 		r.Turns++

@@ -3,12 +3,14 @@ package task
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/approval"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/secret"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/protocol/contract"
 	"github.com/hubbub/hubbub/protocol/wire"
@@ -52,7 +54,7 @@ func (t *Tasks) speak(ctx context.Context, r record) (agent.Answer, error) {
 		for _, one := range append(siblings, r) {
 			for _, e := range store.Decode[Entry](s, one.stream()) {
 				if e.Origin != "" {
-					said := &contract.Message{Origin: e.Origin, From: r.Caller, Type: contract.TypeMessage, Text: e.Text, Data: e.Data}
+					said := &contract.Message{Origin: e.Origin, From: map[string]string{contract.OriginPeer: r.Caller, contract.OriginSelf: r.Agent}[e.Origin], Type: contract.TypeMessage, Text: e.Text, Data: e.Data}
 					turn.History = append(turn.History, agent.Message{Message: said, Run: e.Run})
 				}
 			}
@@ -71,25 +73,31 @@ func (t *Tasks) speak(ctx context.Context, r record) (agent.Answer, error) {
 	return t.agents.SpeakPublicly(ctx, turn)
 }
 
-// end tells the caller neither why a turn has failed, which may be the guard, nor what the agent asks its person.
+// end tells the caller neither why a turn has failed or stopped, nor what the agent asks its person.
 func end(tx *store.Tx, id string, answer agent.Answer, failure error) error {
 	var r record
 	said := Entry{Origin: contract.OriginSelf, Text: answer.Text, Data: answer.Data, Run: answer.Run}
+	_, held := errors.AsType[*secret.Found](failure)
 	switch tx.Get(recordPrefix+id, &r); {
 	case r.State != Working:
+	case held:
+		r.Held = true
+		r.ask(tx, Entry{}, "Its reply was held back, as "+failure.Error()+". "+r.Caller+" can ask nothing more until you answer.")
 	case failure != nil:
 		r.move(tx, Failed, Entry{Task: Task{Why: "The agent could not answer. Its hub's log says why, under this task's id."}})
 	case answer.Type != contract.TypeHandoff:
 		r.move(tx, Completed, said)
 	default:
-		said.Why = "The agent has asked its own person. It goes on when they answer, or when you send more."
-		r.move(tx, Asking, said)
-		r.Question = approval.Ask(tx, approval.Approval{
-			Kind: approval.Task, Title: r.Agent + " needs you, in a task of " + r.Caller, Detail: cmp.Or(answer.Handoff, answer.Text, "How should it go on?"), Subject: r.ID, Agent: r.Agent,
-		})
-		tx.Put(recordPrefix+r.ID, r)
+		r.ask(tx, said, cmp.Or(answer.Handoff, answer.Text, "How should it go on?"))
 	}
 	return nil
+}
+
+func (r *record) ask(tx *store.Tx, said Entry, question string) {
+	said.Why = "The agent waits for its own person."
+	r.move(tx, Asking, said)
+	r.Question = approval.Ask(tx, approval.Approval{Kind: approval.Task, Title: r.Agent + " needs you, in a task of " + r.Caller, Detail: question, Subject: r.ID, Agent: r.Agent})
+	tx.Put(recordPrefix+r.ID, r)
 }
 
 // Recover fails the turns that a stop has cut short. Their callers have been cut off too, and can ask again.
