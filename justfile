@@ -11,7 +11,7 @@ test:
     go test ./...
 
 # These have no goroutines, or are slow under the race detector and take only paths that others do.
-unraced := "Fuzz|HubsEndInOneState|ExportWithOneCharacter|MeteringChanges|AHundredThousandCalls|KillsLoseNoExecution|ValuesPastTheirLimits|LargeBodiesAreGiven|TestConsole(Shows|Leads|Edits|Loads)"
+unraced := "Fuzz|HubsEndInOneState|ExportWithOneCharacter|MeteringChanges|AHundredThousandCalls|KillsLoseNoExecution|ValuesPastTheirLimits|LargeBodiesAreGiven|A2ASDK|NoKeyLeavesAndNobody|TestConsole(Shows|Leads|Edits|Loads)"
 
 # Run the tests under the race detector, but for those that drive a built binary.
 race:
@@ -33,6 +33,7 @@ lint:
     GOOS=wasip1 GOARCH=wasm golangci-lint run --tests=false --disable=unused ./sdk ./wasm-tools/internal/guest
     cd hub/bench && golangci-lint run ./...
     cd hub/internal/console && biome ci --error-on-warnings && tsc
+    cd hub/testdata/a2a && biome ci --error-on-warnings --indent-style=space --line-width=140 --assist-enabled=false
     cd hub/internal/document/onboarding/templates && ruff check --no-cache . && ruff format --no-cache --check nexus_push.py && mypy --strict --cache-dir=/dev/null .
     GOOS=darwin GOARCH=arm64 go build -gcflags='all=-N -l -dwarf=false' ./...
     GOOS=windows GOARCH=amd64 go build -gcflags='all=-N -l -dwarf=false' ./...

@@ -36,7 +36,7 @@ func (o outsider) open(path, method string, params fields) io.ReadCloser {
 	request, err := http.NewRequestWithContext(o.n.t.Context(), http.MethodPost, o.n.URL+path, bytes.NewReader(body))
 	must(o.n.t, err)
 	request.Header.Set("Content-Type", "application/json")
-	response, err := bearer(o.token).RoundTrip(request) //nolint:bodyclose // Its reader does.
+	response, err := bearer(o.token).RoundTrip(request)
 	must(o.n.t, err)
 	return response.Body
 }

@@ -48,7 +48,7 @@ func TestFrontDoor(t *testing.T) {
 		{"GET /network", "", []string{"Authorization", ""}, []string{"status 401", "hubbub open", "!bob", "!ada"}},
 		{"GET /network", "", []string{"Host", "evil.example"}, []string{"status 403"}},
 		{"GET /runs/nothing", "", nil, []string{"status 404", "Not here"}},
-		{"GET /live", "", []string{"Sec-WebSocket-Protocol", "hubbub, wrong"}, []string{"status 401"}},
+		{"GET /live", "", []string{"Sec-WebSocket-Protocol", "hubbub, wrong", "Authorization", ""}, []string{"status 401"}},
 		{"GET /live", "", []string{"Sec-WebSocket-Protocol", "hubbub, " + ada.Token, "Origin", "http://127.0.0.1:1"}, []string{"status 403"}},
 		{"POST /api/sign-in", "", nil, []string{"status 401"}},
 		{"POST /api/sign-in", "", []string{"Origin", "https://evil.example"}, []string{"status 403"}},

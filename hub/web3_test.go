@@ -81,6 +81,7 @@ func (n *node) logs(plugin, text string) { n.t.Helper(); n.soon("/plugins/"+plug
 
 func TestEachTransferStartsOneWorkflowWhateverBreaks(t *testing.T) {
 	t.Parallel()
+	t.Parallel()
 	rpc := newProvider(t)
 	coin, art := rpc.Deploy("Coin"), rpc.Deploy("Art")
 	n := web3Node(t, rpc, nil)

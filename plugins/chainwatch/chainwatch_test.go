@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
@@ -34,9 +35,7 @@ type watcher struct {
 
 func newWatcher(t *testing.T, node http.Handler, list string, settings map[string]any) *watcher {
 	w, all := &watcher{t: t, list: list, keys: map[string]bool{}}, web3test.Defaults(t)
-	for name, value := range settings {
-		all[name] = value
-	}
+	maps.Copy(all, settings)
 	w.Hub = sdktest.Hub{Plugin: Plugin, Settings: all, HTTP: node, Files: w, KV: map[string][]byte{}, Events: func(_, key, data string) {
 		var e event
 		_ = json.Unmarshal([]byte(data), &e)

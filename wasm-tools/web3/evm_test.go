@@ -32,9 +32,9 @@ func TestARealNodeIsReadToTheLastDigit(t *testing.T) {
 		`"amount":"`+mostEth+`"},{"kind":"erc721"`, `"base_units":"1","amount":"1"}]`)
 	w.gives("get_balances", at("ethereum", ada, "tokens", []string{bob}), "error: "+bob+" is not a token with balances")
 
-	explain := func(hash string, wanted ...string) string {
+	explain := func(hash string, wanted ...string) {
 		t.Helper()
-		return w.gives("explain_transaction", object{"chain": "ethereum", "transaction": hash}, wanted...)
+		w.gives("explain_transaction", object{"chain": "ethereum", "transaction": hash}, wanted...)
 	}
 	price, _ := strconv.ParseUint(node.Call("eth_getTransactionReceipt", paid).(object)["effectiveGasPrice"].(string), 0, 64)
 	explain(paid, `"status":"succeeded","block":4,"time":"20`, `"amount":"1.500000000000000001","from":"`+web3test.Rich+`","to":"`+ada, fmt.Sprintf(`"fee":{"kind":"native","symbol":"ETH","decimals":18,"base_units":"%d"`, 21000*price))

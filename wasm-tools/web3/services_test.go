@@ -61,7 +61,7 @@ func TestQuotesTakeAsLongAsTheSlowestAndAreRankedExactly(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w, began := quoting(t), time.Now()
 		w.services.Hold = func(name string, _ *http.Request) {
-			time.Sleep(map[string]time.Duration{"0x": 3, "paraswap": 2, "openocean": 1, "token": 2}[name] * time.Second)
+			time.Sleep(time.Duration(map[string]int{"0x": 3, "paraswap": 2, "openocean": 1, "token": 2}[name]) * time.Second)
 		}
 		output := w.gives("get_swap_quotes", swapping(mostEth), `"base_units":"`+most, `"amount":"0.0002"`, `"failed":[]`, `"verdict":"no known risk"`)
 		if took := time.Since(began); took != 3*time.Second {

@@ -98,9 +98,9 @@ func (d *desk) SendMessage(ctx context.Context, request *sdk.SendMessageRequest)
 	for news, err := range d.tasks.Follow(ctx, t) {
 		if err != nil {
 			return nil, d.fault(ctx, err, sdk.ErrServerError)
-		} else if entries := t.Entries; news.Entry != nil {
-			t = news.Task
-			t.Entries = append(entries, *news.Entry)
+		} else if news.Entry != nil {
+			t.Entries = append(t.Entries, *news.Entry)
+			t.State, t.Why, t.Updated = news.State, news.Why, news.Updated
 		}
 	}
 	return taskOf(t, options.HistoryLength), nil

@@ -65,7 +65,7 @@ func (t *turn) replyFromOutside(messages []model.Message) ([]model.Message, erro
 	request.Transport, request.Think, request.Say = transport, to.think, func(text string) { previewed.WriteString(text); to.say(text) }
 	reply, err := remote.Ask(t.ctx, request)
 	if to.end(err == nil); err != nil {
-		return nil, fmt.Errorf("the outside agent %s: %.4000s", t.agent.Name, err)
+		return nil, fmt.Errorf("the outside agent %s: %.4000s", t.agent.Name, err.Error())
 	} else if !strings.HasPrefix(reply.Text, previewed.String()) { // As another try, it replaces the preview.
 		step.Draft = newDraft()
 	}
@@ -94,13 +94,14 @@ func (t *turn) requestFor(key, text string) (r remote.Request, err error) {
 		}
 		chain = append(chain, above.agent)
 	}
-	if held := t.runner.guard(chain...).Check(text); held != nil {
+	switch held := t.runner.guard(chain...).Check(text); {
+	case held != nil:
 		return r, fmt.Errorf("nothing was sent to %s, as %w", t.agent.Name, held)
-	} else if t.readOnly {
+	case t.readOnly:
 		return r, fmt.Errorf("%s is outside this hub, and so has no part in the lounge", t.agent.Name)
-	} else if outside.Secret != "" && r.Secret == "" {
+	case outside.Secret != "" && r.Secret == "":
 		return r, fmt.Errorf("the secret of %s is not set; set it with `hubbub secret set %s`", t.agent.Name, outside.Secret)
-	} else if !r.Converses {
+	case !r.Converses:
 		return r, nil
 	}
 	var last place

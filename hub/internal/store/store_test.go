@@ -108,7 +108,7 @@ func TestTextOfAnySizeReadsBackAfterAReopening(t *testing.T) {
 		}
 		return nil
 	}))
-	s.collect(t.Context())
+	must(t, s.collect(t.Context()))
 	must(t, s.Close())
 	must(t, open(t, dir).View(func(s *Snapshot) error {
 		for stream, text := range texts {
