@@ -116,6 +116,7 @@ func TestA2ACallerNeverSeesAnothersTasks(t *testing.T) {
 	contains(t, acme.call("ListTasks", fields{"contextId": "shared"}), id)
 	_, err := client.Call[any](t.Context(), ada.Client, "DELETE", "/tokens/acme", nil)
 	must(t, err)
+	ada.lists("approvals=0")
 	for _, stranger := range append(strangers, ada.outsider("acme")) {
 		for _, method := range []string{"GetTask", "CancelTask", "SubscribeToTask"} {
 			contains(t, stranger.call(method, fields{"id": id}), "-32001", "!FIRST")

@@ -37,6 +37,8 @@ func vendor(t *testing.T, card string, answer http.HandlerFunc) (url string, hea
 		} else if strings.Contains(string(body), "SendStreamingMessage") {
 			w.Header().Set("Content-Type", "text/event-stream")
 			answer(w, r)
+		} else if strings.Contains(string(body), "GetTask") {
+			fmt.Fprint(w, `{"jsonrpc": "2.0", "id": "1", "result": {"id": "t", "status": {"state": "TASK_STATE_COMPLETED"}, "artifacts": [{"parts": [{"text": "Polled"}]}]}}`)
 		}
 	}))
 	t.Cleanup(server.Close)
@@ -104,6 +106,17 @@ func TestA2AOutsideAgentThatMisbehavesGivesAClearError(t *testing.T) {
 	if strayed.Load() {
 		t.Error("a request went to an origin that the file does not name")
 	}
+}
+
+func TestA2ATaskIsPolledOnceItsStreamIsCut(t *testing.T) {
+	t.Parallel()
+	url, _ := vendor(t, goodCard, func(w http.ResponseWriter, _ *http.Request) {
+		emit(w, inState("WORKING", "Soon"))
+		panic(http.ErrAbortHandler)
+	})
+	ada := newNode(t, "ada", "tools: []", nil)
+	ada.declare("rep", url, "")
+	equal(t, ada.talk("", "Go").last().Answer, "Polled")
 }
 
 func TestA2AOutsideAgentThatDripsEndsWithTheRunsTime(t *testing.T) {

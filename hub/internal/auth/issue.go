@@ -102,11 +102,14 @@ func (t *Tokens) Revoke(who Caller, typed string) (revoked Token, err error) {
 		who.Audit(tx, "revoke token", revoked.Name+" "+revoked.ID)
 		return nil
 	})
-	if err == nil && t.onRevoke != nil {
-		err = t.onRevoke(revoked)
+	if err != nil {
+		return revoked, err
+	}
+	for _, do := range t.onRevoke {
+		err = cmp.Or(err, do(revoked))
 	}
 	return revoked, err
 }
 
 // OnRevoke has a function called after each revocation. It is called before the hub starts.
-func (t *Tokens) OnRevoke(do func(Token) error) { t.onRevoke = do }
+func (t *Tokens) OnRevoke(do func(Token) error) { t.onRevoke = append(t.onRevoke, do) }

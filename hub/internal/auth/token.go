@@ -26,7 +26,7 @@ type Tokens struct {
 	store    *store.Store
 	admin    string
 	valid    sync.Map // hash → *credential
-	onRevoke func(Token) error
+	onRevoke []func(Token) error
 
 	mu    sync.Mutex
 	links map[string]link // by the code's hash

@@ -47,6 +47,19 @@ func (t *Tasks) Get(who auth.Caller, name, id string) (Task, error) {
 	})
 }
 
+// owned yields the tasks of a desk's key, or of all that start with an owner's part of it.
+func owned(s *store.Snapshot, key string) iter.Seq[*record] {
+	return func(yield func(*record) bool) {
+		for rest := range s.Scan(ownedPrefix+key, "", store.Descending) {
+			var id string
+			r := new(record)
+			if s.Get(ownedPrefix+key+rest, &id); s.Get(recordPrefix+id, r) && !yield(r) {
+				return
+			}
+		}
+	}
+}
+
 // Listing is a page of a caller's tasks, the last to change first. Total counts those of every page, and Next is "" after the last.
 type Listing struct {
 	Tasks []Task
@@ -72,10 +85,8 @@ func (t *Tasks) List(who auth.Caller, name, from string, limit int, wanted func(
 	}
 	return store.Read(t.store, func(s *store.Snapshot) (l Listing, _ error) {
 		var places []string
-		for seq := range s.Scan(ownedPrefix+d.key(), "", store.Descending) {
-			var id string
-			var r record
-			if s.Get(ownedPrefix+d.key()+seq, &id); s.Get(recordPrefix+id, &r) && wanted(r.Task) {
+		for r := range owned(s, d.key()) {
+			if wanted(r.Task) {
 				places = append(places, r.place())
 			}
 		}

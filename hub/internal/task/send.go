@@ -130,14 +130,39 @@ func (t *Tasks) Cancel(who auth.Caller, name, id string) (Task, error) {
 		} else if r.Held {
 			return Task{}, errHeld
 		}
-		r.move(tx, Cancelled, Entry{})
-		tx.Then(func() {
-			if cancel, working := t.turns.Load(id); working {
-				(*cancel.(*context.CancelFunc))()
-			}
-		})
+		t.cancel(tx, r)
 		return r.shown(&tx.Snapshot), nil
 	})
+}
+
+func (t *Tasks) cancel(tx *store.Tx, r *record) {
+	r.move(tx, Cancelled, Entry{})
+	tx.Then(func() {
+		if cancel, working := t.turns.Load(r.ID); working {
+			(*cancel.(*context.CancelFunc))()
+		}
+	})
+}
+
+// abandon cancels the open tasks of a revoked token, whose answers nobody could read.
+func (t *Tasks) abandon(revoked auth.Token) error {
+	open, err := store.Read(t.store, func(s *store.Snapshot) (open []string, _ error) {
+		for r := range owned(s, revoked.ID+"/") {
+			if !Final(r.State) {
+				open = append(open, r.ID)
+			}
+		}
+		return open, nil
+	})
+	for _, id := range open {
+		err = cmp.Or(err, t.store.Update(func(tx *store.Tx) error {
+			if r := new(record); tx.Get(recordPrefix+id, r) && !Final(r.State) {
+				t.cancel(tx, r)
+			}
+			return nil
+		}))
+	}
+	return err
 }
 
 // decide is the approval.Decider of an agent's handoff in a task.

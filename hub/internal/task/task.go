@@ -116,6 +116,7 @@ func New(agents *agent.Runner, inbox *approval.Inbox) *Tasks {
 	t := &Tasks{store: agents.Store, agents: agents, log: agents.Log}
 	t.ctx, t.stop = context.WithCancel(context.Background())
 	inbox.Own(t.decide, approval.Task)
+	agents.Tokens.OnRevoke(t.abandon)
 	return t
 }
 

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"net"
 	"slices"
 	"strings"
 	"time"
@@ -45,14 +47,16 @@ func (h *hearing) settled() bool {
 	return state.Terminal() || state == a2a.TaskStateInputRequired || state == a2a.TaskStateAuthRequired
 }
 
-// follow streams if the agent can. If that ends before the task does, it polls.
+// follow streams if the agent can. If that ends or is cut before the task does, it polls.
 func (h *hearing) follow(ctx context.Context, client *a2aclient.Client) error {
 	h.resume(ctx, client)
 	message := &a2a.Message{ID: h.ID, ContextID: h.Context, TaskID: a2a.TaskID(h.Task), Role: a2a.MessageRoleUser, Parts: a2a.ContentParts{a2a.NewTextPart(h.Text)}}
 	// A poll could not tell a task that still waits from one that waits again.
 	polls := !client.Card().Capabilities.Streaming && h.Task == ""
 	for event, err := range client.SendStreamingMessage(ctx, &a2a.SendMessageRequest{Message: message, Config: &a2a.SendMessageConfig{ReturnImmediately: polls}}) {
-		if err != nil {
+		if _, reset := errors.AsType[*net.OpError](err); h.task != "" && (reset || errors.Is(err, io.ErrUnexpectedEOF)) {
+			break
+		} else if err != nil {
 			return unwrapped(err)
 		}
 		// A task that goes on may first be shown as it stood.

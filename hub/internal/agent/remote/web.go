@@ -12,10 +12,10 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/secret"
 )
 
-// web carries the requests for one message, one at a time. It adds the secret beneath the client, which so has none to quote.
+// web carries the requests for one message. It adds the secret beneath the client, which so has none to quote.
 type web struct {
 	Request
-	most, read int64
+	most int64 // bytes of one answer
 }
 
 func (r Request) client(most int64) *http.Client {
@@ -38,7 +38,7 @@ func (w *web) RoundTrip(asked *http.Request) (*http.Response, error) {
 	} else if status := response.StatusCode; status == http.StatusUnauthorized || status == http.StatusForbidden {
 		return nil, errors.Join(fmt.Errorf("it answered %d; check a2a.secret", status), response.Body.Close())
 	}
-	response.Body = body{secret.NewScrubber([]string{w.Secret}).Reader(counted{w, response.Body}), response.Body}
+	response.Body = body{secret.NewScrubber([]string{w.Secret}).Reader(&counted{from: response.Body, most: w.most}), response.Body}
 	return response, nil
 }
 
@@ -48,11 +48,11 @@ type body struct {
 }
 
 type counted struct {
-	*web
-	from io.Reader
+	from       io.Reader
+	most, read int64
 }
 
-func (c counted) Read(p []byte) (int, error) {
+func (c *counted) Read(p []byte) (int, error) {
 	n, err := c.from.Read(p)
 	if c.read += int64(n); c.read > c.most {
 		return 0, fmt.Errorf("it has sent over %s", config.Size(c.most))
