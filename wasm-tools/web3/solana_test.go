@@ -92,10 +92,10 @@ func TestSolanasHistoryIsPagedAndItsThrottlingIsTold(t *testing.T) {
 }
 
 func TestHoldingsLeaveToTheNextPageWhatIsPastSolanasLimit(t *testing.T) {
-	list := "chain,address\n"
+	list := []byte("chain,address\n")
 	for i := range 60 {
-		list += "solana," + web3test.Key(fmt.Sprint(i)) + "\n"
+		list = fmt.Appendf(list, "solana,%s\n", web3test.Key(fmt.Sprint(i)))
 	}
-	w := &world{t: t, files: fstest.MapFS{"watchlist.csv": {Data: []byte(list)}}}
+	w := &world{t: t, files: fstest.MapFS{"watchlist.csv": {Data: list}}}
 	w.gives("get_holdings", nil, `"unread":40,"next":20`, "!error")
 }

@@ -123,11 +123,12 @@ func (t *Tasks) Cancel(who auth.Caller, name, id string) (Task, error) {
 	}
 	return store.Write(t.store, func(tx *store.Tx) (Task, error) {
 		r, err := d.find(&tx.Snapshot, id)
-		if err != nil {
+		switch {
+		case err != nil:
 			return Task{}, err
-		} else if Final(r.State) {
+		case Final(r.State):
 			return Task{}, refusal.Conflict.Errorf("that task is %s already", r.State)
-		} else if r.Held {
+		case r.Held:
 			return Task{}, errHeld
 		}
 		t.cancel(tx, r)
