@@ -180,3 +180,11 @@ func TestShareThatIsNewerThanTheBackupIsNoticed(t *testing.T) {
 		contains(t, other.request("GET /api/shares", ""), `"state":"ended"`)
 	})
 }
+
+func TestChatThatARestoreHasEndedCanBeRead(t *testing.T) {
+	reply, _ := hangs("Well")
+	ada := newNode(t, "ada", accepting, reply)
+	events := ada.talk("t", "Go", "token")
+	ada.restore(ada.backup())
+	contains(t, ada.rest(events).String(), "restored from a backup", "done:cancelled")
+}

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -186,5 +187,6 @@ func (n *narrator) end(step agent.Step) {
 	} else {
 		n.enter(result)
 	}
-	n.tell(Event{Type: EventDone, Thread: n.run.Thread, Run: n.run.ID, Status: step.Output, Answer: step.Answer.Text, Verdict: step.Answer.Verdict})
+	answer := cmp.Or(step.Answer, new(agent.Answer)) // A run that a restore has ended has none.
+	n.tell(Event{Type: EventDone, Thread: n.run.Thread, Run: n.run.ID, Status: step.Output, Answer: answer.Text, Verdict: answer.Verdict})
 }
