@@ -54,6 +54,7 @@ func TestEachFaultNamesItsFileLineAndCure(t *testing.T) {
 		{"agents/a.yaml", "# nothing", `agents/a.yaml:1: the file is empty`},
 		{"agents/a.yaml", "model: x\nplugin: y", `:2: an agent has`},
 		{"agents/a.yaml", "name: a\ntools: table_query", `:2: tools must be a list`},
+		{"hubbub.yaml", "models:\n  a: {url: 'http://gpu.example/v1', model: m, key: KEY}", ":2: models.a.url must start with https://"},
 		{"agents/a.yaml", "name: a\npublic:", ":2: `public:` is empty"},
 		{"agents/a.yaml", "public:\n  share_thinking: perhaps", `:2: public.share_thinking must be true or false`},
 		{"agents/a.yaml", "public:\n  never_send: [x, $12,500]", `:2: $12,500 may be one entry or two`},

@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,6 +28,8 @@ type Model struct {
 	Model string `yaml:"model"`
 	// Key is the name of a secret or of an environment variable, never the key itself.
 	Key string `yaml:"key"`
+	// PlainHTTP lets its secrets go to an http:// URL beyond loopback.
+	PlainHTTP bool `yaml:"plain_http"`
 	// Headers are sent with each request.
 	Headers map[string]string `yaml:"headers"`
 	// StartsThinking is for a server whose template has written the opening <think> itself.
@@ -83,12 +86,14 @@ var variableName = regexp.MustCompile(`^([A-Z_][A-Z0-9_]*|[a-z_]+)$`)
 
 func (m Model) check(source Source) error {
 	path := "models." + m.Name
-	switch {
+	switch u, err := url.Parse(m.URL); {
 	case m.Model == "":
 		return source.Errorf(path, "%s needs `model:`, the name by which its server knows it", path)
 	case m.Key != "" && !variableName.MatchString(m.Key): // The value may be a pasted key, so it is not repeated.
 		return source.Errorf(path+".key", "%s.key must be the name of a secret or an environment variable, "+
 			"such as OPENAI_API_KEY, and never the key itself", path)
+	case err == nil && InTheClear(u) && len(m.Secrets()) > 0 && !m.PlainHTTP:
+		return source.Errorf(path+".url", "%s.url must start with https://, as its key would cross the network in the clear; on a private network, add `plain_http: true` beside it", path)
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.Headers)) {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(m.Headers[name]) {

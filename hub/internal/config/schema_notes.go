@@ -34,11 +34,12 @@ func keyNotes() notes {
 			"mcp_servers":          {text: "MCP servers whose tools agents can be given, each with `command` or `url`."},
 		},
 		reflect.TypeFor[Model](): {
-			"api":      {choices: []any{OpenAI, Anthropic}},
-			"model":    {text: "The name by which its server knows it.", required: true},
-			"key":      {text: "The name of a secret or an environment variable, never the key itself."},
-			"body":     {text: "More fields for each request, such as temperature."},
-			"fallback": {text: "The model that is asked when this one fails."},
+			"api":        {choices: []any{OpenAI, Anthropic}},
+			"model":      {text: "The name by which its server knows it.", required: true},
+			"key":        {text: "The name of a secret or an environment variable, never the key itself."},
+			"body":       {text: "More fields for each request, such as temperature."},
+			"plain_http": {text: "Lets its key go to an http:// URL beyond loopback, on a network that is private."},
+			"fallback":   {text: "The model that is asked when this one fails."},
 		},
 		reflect.TypeFor[Agent](): {
 			"name":       {text: "By default the file's name."},

@@ -49,8 +49,10 @@ func withKeys(secrets []string) []string {
 
 // ordinary reports whether a piece is likely to be in an answer by chance, as "v2", "1234" or "ethereum" is.
 func ordinary(piece string) bool {
-	return len(piece) < 8 || len(piece) < 12 && strings.Trim(piece, "abcdefghijklmnopqrstuvwxyz-_") == ""
+	return len(piece) < 8 || len(piece) < minKey && isWord(piece)
 }
+
+func isWord(piece string) bool { return strings.Trim(piece, "abcdefghijklmnopqrstuvwxyz-_") == "" }
 
 // Idle reports whether there is nothing to scrub.
 func (s Scrubber) Idle() bool { return len(s.forms) == 0 }

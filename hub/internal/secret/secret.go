@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 )
 
 // minKey is the length below which a key is a placeholder, such as "ollama", and an ordinary word.
@@ -31,8 +32,8 @@ func NewGuard(neverSend, keys []string) *Guard {
 			g.add(elements, fmt.Sprintf("entry %d of never_send", i+1))
 		}
 	}
-	for _, key := range keys {
-		if len(key) >= minKey {
+	for _, key := range withKeys(keys) {
+		if len(key) >= minKey && (slices.Contains(keys, key) || !isWord(key)) {
 			g.add(literal(marksOf(key)), "one of the hub's own secrets")
 		}
 	}

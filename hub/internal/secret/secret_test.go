@@ -152,3 +152,10 @@ func TestAURLsKeysAreScrubbedAndItsWordsAreNot(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAURLsKeyIsGuardedAndItsWordsAreNot(t *testing.T) {
+	guard := NewGuard(nil, []string{"https://node.example/optimism-mainnet/k3yOfTwelveOrMore"})
+	if key, word := guard.Check("It is k3yOfTwelveOrMore"), guard.Check("It is on optimism-mainnet"); key == nil || word != nil {
+		t.Error(key, word)
+	}
+}
