@@ -1,12 +1,10 @@
 package hub_test
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -32,12 +30,13 @@ func vendor(t *testing.T, card string, answer http.HandlerFunc) (url string, hea
 	heard = new(logged)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(io.TeeReader(r.Body, heard))
-		if r.Method == http.MethodGet {
+		switch {
+		case r.Method == http.MethodGet:
 			fmt.Fprint(w, strings.ReplaceAll(card, "HERE", "http://"+r.Host))
-		} else if strings.Contains(string(body), "SendStreamingMessage") {
+		case strings.Contains(string(body), "SendStreamingMessage"):
 			w.Header().Set("Content-Type", "text/event-stream")
 			answer(w, r)
-		} else if strings.Contains(string(body), "GetTask") {
+		case strings.Contains(string(body), "GetTask"):
 			fmt.Fprint(w, `{"jsonrpc": "2.0", "id": "1", "result": {"id": "t", "status": {"state": "TASK_STATE_COMPLETED"}, "artifacts": [{"parts": [{"text": "Polled"}]}]}}`)
 		}
 	}))
@@ -208,30 +207,24 @@ func TestA2ATasksOfOneReplyLeaveWithoutAsking(t *testing.T) {
 	equal(t, fmt.Sprint(strings.Count(heard.String(), "Do it")), "2")
 }
 
-func TestA2AMessageCutOffByAStopIsSentAgainUnasked(t *testing.T) {
+func TestA2AMessageCutOffByAStopIsNotSentAgain(t *testing.T) {
 	t.Parallel()
-	for _, file := range []string{"delegates: [acme]", ""} {
-		var again atomic.Bool
-		working := make(chan struct{})
-		url, heard := vendor(t, goodCard, func(w http.ResponseWriter, r *http.Request) {
-			if again.Swap(true) {
-				emit(w, inState("COMPLETED", "Done"))
-				return
-			}
-			emit(w, inState("WORKING", "Soon"))
-			close(working)
-			<-r.Context().Done()
-		})
-		ada := newNode(t, "ada", cmp.Or(file, "a2a: {url: '"+url+"'}"), afterTools(task("acme")))
-		ada.declare("acme", url, "")
-		events := ada.talk("", "Go", "tool_start", "reasoning")
-		<-working
-		ada.restart()
-		contains(t, ada.rest(events, chat.EventApproval).last().Answer, "Done")
-		id := regexp.MustCompile(`"messageId":"\w+"`).FindString(heard.String())
-		equal(t, fmt.Sprint(strings.Count(heard.String(), id)), "2")
-		contains(t, heard.String(), "!CancelTask")
-	}
+	working := make(chan struct{}, 3)
+	url, heard := vendor(t, goodCard, func(w http.ResponseWriter, r *http.Request) {
+		emit(w, inState("WORKING", "Soon"))
+		working <- struct{}{}
+		<-r.Context().Done()
+	})
+	ada := newNode(t, "ada", "delegates: [acme]", afterTools(task("acme")))
+	ada.declare("acme", url, "")
+	events := ada.talk("", "Go", "tool_start")
+	id := ada.execute("steps: [{id: book, agent: acme, retries: 3}]", "Go")
+	<-working
+	<-working
+	ada.restart()
+	contains(t, ada.rest(events, chat.EventApproval).last().Answer, "the result is unknown")
+	contains(t, ada.reaches(id, workflow.Waiting)+fmt.Sprint(ada.inbox()), "may or may not have taken effect")
+	equal(t, fmt.Sprint(strings.Count(heard.String(), "SendStreamingMessage")), "2")
 }
 
 func TestA2AAnswerAfterAHandoffReachesTheChat(t *testing.T) {

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -41,8 +40,10 @@ func (t *turn) replyFromOutside(messages []model.Message) ([]model.Message, erro
 	step := Step{Record: tool.Record{Type: StepModel, Key: t.nextKey(), Agent: t.agent.Name}, Draft: newDraft()}
 	if before, done := t.past.step(step.Type, step.Key); done {
 		return []model.Message{*before.Message}, nil
+	} else if _, sent := t.past.step(StepSent, step.Key); sent {
+		return nil, fmt.Errorf("the hub stopped while %s was at work, so the result is unknown: %w", t.agent.Name, tool.ErrUnsure)
 	}
-	request, err := t.requestFor(step.Key, messages[len(messages)-1].Text)
+	request, err := t.requestFor(messages[len(messages)-1].Text)
 	if err != nil {
 		return nil, err
 	}
@@ -78,14 +79,14 @@ func (t *turn) replyFromOutside(messages []model.Message) ([]model.Message, erro
 }
 
 // requestFor checks all that can be known before anything leaves.
-func (t *turn) requestFor(key, text string) (r remote.Request, err error) {
+func (t *turn) requestFor(text string) (r remote.Request, err error) {
 	outside, thread := t.agent.Outside, t.now().Thread
 	if schema := t.shape().Text; schema != nil {
 		text += "\n\n" + schemaRule + string(schema)
 	}
 	r = remote.Request{
 		Agent: outside, Secret: t.runner.Plugins.Secrets.Key(outside.Secret), Place: t.place, Text: text, Limit: t.limits.Message,
-		ID: fmt.Sprintf("%.16x", sha256.Sum256([]byte(t.id+key))), Converses: t.parent == nil && thread != "",
+		Converses: t.parent == nil && thread != "",
 	}
 	var chain []*config.Agent
 	for above := t; above != nil; above = above.parent {

@@ -58,18 +58,21 @@ func (r *run) writes(path string) (told string) {
 	return told
 }
 
-// writesOf also reports whether one of them has no result.
+// writesOf counts a message to an outside agent as one. It also reports whether one of them has no result.
 func writesOf(s *store.Snapshot, id, path string) (told string, open bool) {
 	outcomes := map[string]string{}
 	records := store.Decode[tool.Record](s, Stream(id))
 	for _, record := range records {
-		if record.Type == tool.TypeResult {
+		switch record.Type {
+		case tool.TypeResult:
 			outcomes[record.Key] = toolMessage(record).Text
+		case StepModel:
+			outcomes[record.Key] = "a reply"
 		}
 	}
 	for _, call := range records {
-		if outcome, ended := outcomes[call.Key]; call.Type == tool.TypeCall && call.Digest != "" && strings.HasPrefix(call.Key, path) {
-			told, open = told+fmt.Sprintf("\n- %s %.300s, which gave: %.300s", call.Tool, call.Arguments, cmp.Or(outcome, "no result")), open || !ended
+		if outcome, ended := outcomes[call.Key]; (call.Type == StepSent || call.Type == tool.TypeCall && call.Digest != "") && strings.HasPrefix(call.Key, path) {
+			told, open = told+fmt.Sprintf("\n- %s %.300s, which gave: %.300s", cmp.Or(call.Tool, call.Agent), call.Arguments, cmp.Or(outcome, "no result")), open || !ended
 		}
 	}
 	if told == "" {

@@ -50,7 +50,7 @@ func (h *hearing) settled() bool {
 // follow streams if the agent can. If that ends or is cut before the task does, it polls.
 func (h *hearing) follow(ctx context.Context, client *a2aclient.Client) error {
 	h.resume(ctx, client)
-	message := &a2a.Message{ID: h.ID, ContextID: h.Context, TaskID: a2a.TaskID(h.Task), Role: a2a.MessageRoleUser, Parts: a2a.ContentParts{a2a.NewTextPart(h.Text)}}
+	message := &a2a.Message{ID: a2a.NewMessageID(), ContextID: h.Context, TaskID: a2a.TaskID(h.Task), Role: a2a.MessageRoleUser, Parts: a2a.ContentParts{a2a.NewTextPart(h.Text)}}
 	// A poll could not tell a task that still waits from one that waits again.
 	polls := !client.Card().Capabilities.Streaming && h.Task == ""
 	for event, err := range client.SendStreamingMessage(ctx, &a2a.SendMessageRequest{Message: message, Config: &a2a.SendMessageConfig{ReturnImmediately: polls}}) {

@@ -19,7 +19,6 @@ import (
 	"github.com/a2aproject/a2a-go/v2/log"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
-	"github.com/hubbub/hubbub/hub/internal/tool"
 )
 
 const (
@@ -43,8 +42,7 @@ type Request struct {
 	Secret    string
 	Transport http.RoundTripper
 	Place
-	// ID is the same when a message is sent again after a restart.
-	ID, Text string
+	Text string
 	// Limit bounds the reply. Say previews it, and Think tells of progress.
 	Limit      config.Size
 	Say, Think func(string)
@@ -74,8 +72,7 @@ func Ask(ctx context.Context, r Request) (_ Reply, err error) {
 		err = cmp.Or(context.Cause(ctx), err)
 	}
 	reply, outcome := h.outcome()
-	comesBack := errors.Is(context.Cause(ctx), tool.ErrSuspended) // The same ID would then find a cancelled task.
-	if err = cmp.Or(err, outcome); err != nil && h.task != "" && !h.status.State.Terminal() && !comesBack {
+	if err = cmp.Or(err, outcome); err != nil && h.task != "" && !h.status.State.Terminal() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
 		defer cancel()
 		_, _ = client.CancelTask(ctx, &a2a.CancelTaskRequest{ID: h.task}) // The failure to tell of is the first.
