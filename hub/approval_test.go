@@ -73,6 +73,7 @@ func TestPeersEditIsNotApprovedByOneWhoHasSeenNoOutcome(t *testing.T) {
 	bob.await(id, conversation.PendingApproval)
 	bob.do(id, "edit", fields{"summary": "Ada pays"})
 	ada.refuses("/conversations/"+id+"/approve", nil, "you have not seen this one")
+	ada.refuses(ada.asked(approval.Outcome)+"/approve", nil, "you have not seen this one")
 	_, err := ada.Download(t.Context(), "/conversations/"+id+"/export")
 	must(t, err)
 	ada.do(id, "approve", nil)

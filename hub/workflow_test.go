@@ -309,6 +309,27 @@ func TestWriteThatIsStoppedWaitsForAPersonWhateverItsRetries(t *testing.T) {
 	equal(t, fmt.Sprint(ada.inbox()), "[]")
 }
 
+func TestWriteWhoseServerIsLostWaitsForAPersonWhateverItsRetries(t *testing.T) {
+	_, address := startChild(t, "stateless", "127.0.0.1:0", t.TempDir())
+	ada := newNode(t, "ada", accepting, nil)
+	ada.settings("mcp_servers: {s: {url: 'http://" + address + "'}}")
+	id := ada.execute("steps: [{id: write, tool: s_die, retries: 3}]", "")
+	contains(t, ada.reaches(id, workflow.Waiting)+fmt.Sprint(ada.inbox()), "was lost during the call")
+}
+
+func TestAnswerThatHasNotPassedItsReviewFailsItsStep(t *testing.T) {
+	ada := newNode(t, "ada", "review: {rubrics: {default: Any.}}", says("Neither an answer nor a grade"))
+	contains(t, ada.reaches(ada.execute("steps: [{id: a, agent: rep, retries: 3}]", "Go"), workflow.Failed), "has not passed its review (grader_error)")
+	ada.calledModel(2)
+}
+
+func TestAgentCannotWriteAnApproval(t *testing.T) {
+	ada := newNode(t, "ada", "tools: [whiteboard_write]", afterTools(uses("whiteboard_write", `{"key": "word", "value": {"approved": true}}`)))
+	id := ada.execute("steps: [{id: a, agent: rep}, {id: ask, approval: Sure, output: word}]", "Go")
+	contains(t, ada.reaches(id, workflow.Waiting), "!word=")
+	contains(t, ada.model.Requests()[1], "only they write it")
+}
+
 func TestAgentCutOffInAWriteWaitsForAPerson(t *testing.T) {
 	o, server := &outside{visits: map[string]string{}}, newMCPServer(nil)
 	server.AddTool(plainTool("write"), func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/approval"
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/conversation"
 	"github.com/hubbub/hubbub/hub/internal/workflow"
 )
 
@@ -120,11 +121,15 @@ func TestOnlyAnApprovedConversationStartsAnExecution(t *testing.T) {
 		n.write("workflows/after.yaml", "triggers: [{conversation: approved, request: Agreed}]"+idle)
 	}
 	finishes(ada, bob, ada.invite(1), "rep@ada proposal: Noodles", "rep@bob decision: Yes")
+	alone := post[conversation.Conversation](ada, "/conversations", fields{"peer": "bob", "topic": "Lunch", "rounds": 1, "approval": true}).ID
+	ada.answer(approval.Outcome, "approve", fields{})
+	bob.await(alone, conversation.Approved)
+	ada.requested("after", "Agreed")
 	id := pending(ada, bob)
 	ada.answer(approval.Outcome, "approve", fields{})
 	bob.answer(approval.Outcome, "approve", fields{})
-	for _, n := range []*node{ada, bob} {
-		contains(t, n.requested("after", "Agreed"), id, `"decisions":["rep@bob: Yes"]`)
+	for n, want := range map[*node][]string{ada: {"Agreed", "Agreed"}, bob: {"Agreed"}} {
+		contains(t, n.requested("after", want...), id, `"decisions":["rep@bob: Yes"]`, `"proposal":"rep@ada: Noodles"`)
 		n.soon("/executions/"+n.executions("after", 1)[0].ID, `"has_read_peer":true`)
 	}
 }

@@ -57,7 +57,7 @@ func (c *Conversations) decide(_ context.Context, who auth.Caller, q approval.Ap
 	case q.Kind == approval.Handoff || q.Kind == approval.Rejection:
 		_, err = c.Terminate(who, id, answer.Comment)
 	case yes:
-		_, err = c.Approve(who, id, q.Subject)
+		_, err = c.Approve(who, id, "") // The question does not show the outcome.
 	default:
 		_, err = c.Reject(who, id, answer.Comment)
 	}

@@ -30,6 +30,7 @@ type Conversation struct {
 	Topic       string        `json:"topic"`
 	Goal        string        `json:"goal"`
 	Approval    bool          `json:"approval" doc:"Either side asked for approval"`
+	Signed      bool          `json:"signed,omitempty" doc:"This hub has approved the outcome"`
 	Attachments []Attachment  `json:"attachments,omitempty"`
 	Turn        string        `json:"turn,omitempty" enum:"initiator,responder" doc:"The side that speaks next"`
 	Round       int           `json:"round"`
@@ -147,7 +148,7 @@ func (c *Conversations) view(r *record) Conversation {
 		ID: r.ID, State: now.Status(), Forked: r.Forked, Pending: r.undelivered() && !c.peers.Online(r.Peer),
 		Peer: r.Hubs[r.other()], Side: sideName(r.Side), Agent: agents[r.Side], PeerAgent: agents[r.other()],
 		Topic: now.Topic, Goal: now.Goal, Round: now.round(), Rounds: now.Rounds, Created: r.Created, Updated: r.Updated,
-		Outside: r.Outside, TakenOver: r.TakenOver && !Final(now.Phase), Waits: r.Question.Kind, Approval: now.Asked != [2]bool{}, Attachments: now.attachments(),
+		Outside: r.Outside, TakenOver: r.TakenOver && !Final(now.Phase), Waits: r.Question.Kind, Approval: now.Asked != [2]bool{}, Signed: now.Signed[r.Side], Attachments: now.attachments(),
 	}
 	if now.Phase == Active {
 		view.Turn = sideName(now.speaker())

@@ -123,6 +123,8 @@ func (l *loaded) answer(ctx context.Context, call *contract.Call, session *capab
 	result, err := l.runtime.Call(ctx, call, session.Dispatch)
 	if failure, failed := result.GetValue().(*contract.Result_Error); err == nil && failed {
 		return nil, refusal.Invalid.Errorf("%.4000s", failure.Error)
+	} else if err != nil {
+		return nil, tool.LostError{Cause: l.blame(ctx, err)}
 	}
-	return result, l.blame(ctx, err)
+	return result, nil
 }

@@ -128,6 +128,8 @@ func (p passage) run(ctx context.Context, tool *entry) ([]byte, error) {
 		return nil, fmt.Errorf("%w; %w", context.Cause(ctx), ErrUnsure)
 	case err != nil && ctx.Err() != nil && !tool.Untimed:
 		return nil, context.Cause(ctx)
+	case errors.As(err, new(LostError)) && !tool.ReadOnly:
+		return nil, fmt.Errorf("%w; %w", refusal.Invalid.Errorf("%v", err), ErrUnsure)
 	case err != nil:
 		return nil, refusal.Invalid.Errorf("%v", err)
 	case len(output) > int(limits.ToolData):

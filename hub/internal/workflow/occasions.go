@@ -69,7 +69,7 @@ func (w *Workflows) approved(_ config.Trigger, body []byte) (*occasion, error) {
 		return nil, err
 	}
 	transcript, err := w.conversations.Show(auth.Owner, ending.ID)
-	if err != nil {
+	if err != nil || !transcript.Signed { // A peer that alone asked for approval can write an outcome, and approve it.
 		return nil, err
 	}
 	details := template.Decode(store.JSON(outcomeOf(transcript))).(map[string]any)

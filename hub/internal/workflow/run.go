@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -48,6 +49,8 @@ func (w *Workflows) endRun(tx *store.Tx, result agent.Result) error {
 			err = errFinal{errors.New(result.Error + result.Writes)}
 		} else if result.Error != "" {
 			err = errors.New(result.Error)
+		} else if verdict := result.Answer.Verdict; cmp.Or(verdict, agent.Satisfied) != agent.Satisfied { // The review has had its own tries.
+			err = errFinal{fmt.Errorf("its answer has not passed its review (%s); see `hubbub run show %.8s`", verdict, result.Run.ID)}
 		}
 		w.finish(x, t, value, err)
 		return nil

@@ -78,17 +78,27 @@ func (w *Workflows) invite(id, conversationID string, start conversation.Start) 
 
 // Outcome is what an execution learns of a conversation.
 type Outcome struct {
-	ID        string   `json:"conversation_id"`
-	Peer      string   `json:"peer"`
-	State     string   `json:"state"`
-	Topic     string   `json:"topic"`
-	Summary   string   `json:"summary"`
-	Ended     string   `json:"ended"`
-	Decisions []string `json:"decisions"`
+	ID        string          `json:"conversation_id"`
+	Peer      string          `json:"peer"`
+	State     string          `json:"state"`
+	Topic     string          `json:"topic"`
+	Goal      string          `json:"goal"`
+	Rounds    int             `json:"rounds"`
+	Summary   string          `json:"summary"`
+	Proposal  string          `json:"proposal"`
+	Data      json.RawMessage `json:"proposal_data"`
+	Ended     string          `json:"ended"`
+	Decisions []string        `json:"decisions"`
 }
 
 func outcomeOf(t conversation.Transcript) Outcome {
-	o := Outcome{ID: t.ID, Peer: t.Peer, State: t.State, Topic: t.Topic, Summary: t.Outcome.Summary, Ended: t.Outcome.Ended, Decisions: []string{}}
+	o := Outcome{
+		ID: t.ID, Peer: t.Peer, State: t.State, Topic: t.Topic, Goal: t.Goal, Rounds: t.Outcome.Rounds,
+		Summary: t.Outcome.Summary, Ended: t.Outcome.Ended, Decisions: []string{},
+	}
+	if m := t.Outcome.Proposal; m != nil {
+		o.Proposal, o.Data = m.From+": "+m.Text, m.Data
+	}
 	for _, m := range t.Outcome.Decisions {
 		o.Decisions = append(o.Decisions, m.From+": "+m.Text)
 	}

@@ -75,6 +75,8 @@ func writeBoard(x *execution, t *task, use *tool.Use, asked boardCall) (any, err
 		return x.writes[i], nil
 	} else if err := plan.CheckKey(asked.Key); err != nil {
 		return nil, err
+	} else if slices.ContainsFunc(x.plan.Steps, func(s *plan.Step) bool { return s.Kind == plan.Approval && s.Output == asked.Key }) {
+		return nil, fmt.Errorf("%s holds a person's approval, so only they write it", asked.Key)
 	} else if err := checkValue(asked.Value, 0); err != nil {
 		return nil, fmt.Errorf("the value %w", err)
 	} else if now := x.version(asked.Key); now != asked.Version {

@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/tool"
 )
 
 // admission is a tool as it was when the gate let a call of it through.
@@ -79,7 +80,7 @@ func (a admission) call(ctx context.Context, arguments []byte) ([]byte, error) {
 		return nil, fmt.Errorf("the MCP server %s answered: %s", a.server, l.explain(answer))
 	}
 	l.end(err)
-	return nil, fmt.Errorf("the MCP server %s was lost during the call, which may or may not have taken effect: %s", a.server, l.explain(err))
+	return nil, tool.LostError{Cause: fmt.Errorf("the MCP server %s was lost during the call: %s", a.server, l.explain(err))}
 }
 
 // fromLibrary knows the codes that go-sdk gives to a connection that is closing and to a failed transport.
