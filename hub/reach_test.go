@@ -86,6 +86,8 @@ func TestPlannerCitesPlansAndNeedsAModel(t *testing.T) {
 	back.says("planner_overview", fields{"space_id": "shop"}, `"documents":[{"doc_id"`, "!billing")
 	back.says("planner_chat", fields{"space_id": "nowhere", "question": "?"}, "SPACE_NOT_FOUND")
 	n.connect(fields{"scope": "read"}).says("planner_chat", fields{"space_id": "shop", "question": "?"}, "FORBIDDEN")
+	n.settings("limits: {peer_tokens: 1}")
+	back.says("planner_chat", fields{"space_id": "shop", "question": "?"}, "limits.peer_tokens")
 	n.write("hubbub.yaml", strings.Split(n.read("hubbub.yaml"), "models:")[0])
 	back.says("planner_chat", fields{"space_id": "shop", "question": "?"}, "LLM_NOT_CONFIGURED")
 	back.says("planner_overview", nil, `"total_spaces":1`, `"onboarding":"`)

@@ -220,7 +220,7 @@ func TestTheAuditTrailAndTheMetricsTellOfAConversation(t *testing.T) {
 	t.Parallel()
 	ada, bob := newNode(t, "ada", "public: {}", says("[PROPOSAL] Noodles.")), newNode(t, "bob", "public: {}", says("[CLOSE] Agreed."))
 	bob.join(ada)
-	reader := post[auth.Issued](bob, "/tokens", fields{"name": "prometheus"})
+	reader := post[auth.Issued](bob, "/tokens", fields{"name": "prometheus", "metrics": true})
 	scrape := func() string {
 		_, text := bob.through("", "GET /metrics", reader.Secret)
 		return text
@@ -244,13 +244,13 @@ func TestTheAuditTrailAndTheMetricsTellOfAConversation(t *testing.T) {
 	}
 	if want := []string{
 		"carol approve outcome: conversation " + id + " with ada", "carol accept invitation: conversation " + id + " with ada",
-		"admin create token: carol admin", "admin create token: prometheus read", "admin pair: ada",
+		"admin create token: carol admin", "admin create token: prometheus limited", "admin pair: ada",
 	}; !slices.Equal(trail, want) {
 		t.Errorf("the trail is %q", trail)
 	}
 	contains(t, scrape(), `hubbub_runs_total{state="completed"} 1`, "hubbub_model_calls_total 1\n", "go_goroutines",
 		`hubbub_http_requests_total{code="409",door="api",operation="POST /conversations/{id}/resume"} 1`, "!"+id, `!"ada"`)
-	for pattern, token := range map[string]string{"GET /metrics": "", "GET /api/audit": reader.Secret, "POST /api/doctor": reader.Secret} {
+	for pattern, token := range map[string]string{"GET /metrics": "", "GET /api/conversations": reader.Secret, "GET /api/audit": reader.Secret, "POST /api/doctor": reader.Secret} {
 		if status, _ := bob.through("", pattern, token); status != http.StatusUnauthorized && status != http.StatusForbidden {
 			t.Errorf("%s gave %d", pattern, status)
 		}

@@ -50,7 +50,11 @@ func (t traffic) count(door string, e *exchange) {
 // metrics reads the hub's state at each scrape, so nothing is kept up for one that never comes.
 func (p Parts) metrics(t traffic) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		state, err := p.measure(CallerOf(r.Context()))
+		who := CallerOf(r.Context())
+		if who.Metrics { // What it reads with this scope is only counted.
+			who.Scope = auth.Read
+		}
+		state, err := p.measure(who)
 		if err != nil {
 			Refuse(w, err)
 			return

@@ -34,6 +34,7 @@ type Reach struct {
 	Tools     []string `json:"tools,omitempty" doc:"The plugins' tools that it can call over MCP, by name or glob"`
 	Workflows []string `json:"workflows,omitempty" doc:"Those whose webhooks it can call"`
 	A2A       []string `json:"a2a,omitempty" doc:"The served agents that it can ask over A2A"`
+	Metrics   bool     `json:"metrics,omitempty" doc:"It can read the metrics"`
 }
 
 // EveryProject stands in a Reach for all of a space's projects.

@@ -36,7 +36,7 @@ type NewToken struct {
 // Create makes a token.
 func (t *Tokens) Create(who Caller, request NewToken) (issued Issued, err error) {
 	wanted := Token{Name: request.Name, Scope: cmp.Or(strings.ToLower(request.Scope), "read"), Reach: request.Reach}
-	limited := request.Space != "" || request.Agent != "" || len(request.Projects)+len(request.Tools)+len(request.Workflows)+len(request.A2A) > 0
+	limited := request.Metrics || request.Space != "" || request.Agent != "" || len(request.Projects)+len(request.Tools)+len(request.Workflows)+len(request.A2A) > 0
 	if limited {
 		wanted.Scope = "limited"
 	}
@@ -46,7 +46,7 @@ func (t *Tokens) Create(who Caller, request NewToken) (issued Issued, err error)
 	case !config.ValidWord(wanted.Name):
 		return issued, refusal.Invalid.Errorf(`a token's name has up to 64 letters, digits, "-", "_" and "."`)
 	case limited && request.Scope != "" && request.Scope != wanted.Scope:
-		return issued, refusal.Invalid.Errorf("a token has a scope of read or admin, or else a space, agents, tools or workflows, and not both")
+		return issued, refusal.Invalid.Errorf("a token has a scope of read or admin, or else a space, agents, tools, workflows or the metrics, and not both")
 	case !limited && scopes[wanted.Scope] == Limited:
 		return issued, refusal.Invalid.Errorf("a token's scope is read or admin, and not %.40q", wanted.Scope)
 	}

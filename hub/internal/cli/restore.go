@@ -107,6 +107,9 @@ func reachOf(t auth.Token) string {
 			reach = append(reach, kind+" "+listed)
 		}
 	}
+	if t.Metrics {
+		reach = append(reach, "metrics")
+	}
 	slices.Sort(reach[1:])
 	return strings.Join(reach, "; ")
 }

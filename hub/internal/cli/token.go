@@ -23,6 +23,7 @@ func (a *app) token() *cobra.Command {
 	create.Flags().StringArrayVar(&wanted.Tools, "tool", nil, "a plugin's tool that it can call over MCP")
 	create.Flags().StringArrayVar(&wanted.Workflows, "workflow", nil, "a workflow whose webhook it can call")
 	create.Flags().StringArrayVar(&wanted.A2A, "a2a", nil, "a served `agent` that it can ask over A2A")
+	create.Flags().BoolVar(&wanted.Metrics, "metrics", false, "it can read the metrics")
 	return group("token", "Say which programs and browsers may use the hub", create,
 		remote(a, "list", "List the tokens, and the browsers that are signed in", 0, get[[]auth.Token]("/tokens"), a.showTokens),
 		remote(a, "revoke NAME|ID", "End a token with its browsers, or sign one browser out", 1, func(ctx context.Context, hub client.Client, args []string) (auth.Token, error) {

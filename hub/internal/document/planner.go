@@ -46,7 +46,11 @@ func (d *Documents) consult(ctx context.Context, who auth.Caller, space, asked, 
 	if _, err := files.Model(planner.Model); planner.Model != "" && err != nil {
 		return "", NoModel.Errorf("the Planner needs a model named %s, and the hub has none; all the other tools work without", planner.Model)
 	}
-	answer, err := d.agents.Consult(ctx, agent.Request{Agent: agent.Planner, Text: prompt, Space: in.ID}, agent.Origin{What: "a question from " + who.Name})
+	origin := agent.Origin{What: "a question from " + who.Name}
+	if who.Scope != auth.Admin {
+		origin.Account = d.agents.PeerAccount("planner/"+who.Name, "the questions of "+who.Name)
+	}
+	answer, err := d.agents.Consult(ctx, agent.Request{Agent: agent.Planner, Text: prompt, Space: in.ID}, origin)
 	if err != nil {
 		return "", refusal.Unreachable.Errorf("the Planner gave no answer: %v", err)
 	}
