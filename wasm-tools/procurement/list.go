@@ -73,7 +73,7 @@ func (l list) each(visit func(sheet.Row)) error {
 		if err != nil {
 			return withCommand(err)
 		}
-		if !row.IsTotal() {
+		if !row.IsTotal() && !row.IsSignOff() {
 			empty = nil
 			visit(row)
 		}

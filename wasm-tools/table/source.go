@@ -47,9 +47,12 @@ func open(ctx context.Context, q query) (*source, error) {
 // rows gives the rows of data.
 func (s *source) rows(yield func(sheet.Row, error) bool) {
 	for row, err := range s.Rows {
-		if err == nil && !s.keepTotalRows && row.IsTotal() {
+		switch droppable := err == nil && !s.keepTotalRows; {
+		case droppable && row.IsTotal():
 			s.note("", row.Line, "left out this row of totals, and any like it: set keep_total_rows if it is data")
-		} else if !yield(row, err) {
+		case droppable && row.IsSignOff():
+			s.note("", row.Line, "left out this sign-off, and any like it: set keep_total_rows if it is data")
+		case !yield(row, err):
 			return
 		}
 	}

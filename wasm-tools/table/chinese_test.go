@@ -1,0 +1,24 @@
+package table_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestChineseExports(t *testing.T) {
+	for name, c := range map[string]struct{ content, arguments, want string }{
+		"subtotals":                     {"a,n\n华东,1\n华东 小计,1\n南方,2\n南方 汇总,2\nA区合计,3\n合　 计：,3\n总计（2项）,3\n", sumOfN, `[["3"]]`},
+		"a total in words":              {"a,b,n\nx,y,1\n合计,人民币壹元整,1\n", sumOfN, `[["1"]]`},
+		"a ledger's totals":             {"科目,摘要,n,方向\n1001,收款,1,借\n1001,本月合计,1,借\n1001,本年累计,9,借\n", sumOfN, `[["1"]]`},
+		"entries that look like totals": {"a,b,n,c\n1001,运费合计,1,\n温度计,,2,\n数据汇总,,4,\nx,y,8,合计\n", sumOfN, `[["15"]]`},
+		"a sign-off is no row":          {"a,n\nx,1\ny,2\n制表人：张三,审核：李四\n", sumOfN, `[["3"]],"matched":2,"notes":["f.csv:4: left out this sign-off`},
+	} {
+		got, err := query(t, c.content, c.arguments)
+		if err != nil {
+			got = err.Error()
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
