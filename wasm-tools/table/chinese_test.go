@@ -12,6 +12,7 @@ func TestChineseExports(t *testing.T) {
 		"a ledger's totals":             {"科目,摘要,n,方向\n1001,收款,1,借\n1001,本月合计,1,借\n1001,本年累计,9,借\n", sumOfN, `[["1"]]`},
 		"entries that look like totals": {"a,b,n,c\n1001,运费合计,1,\n温度计,,2,\n数据汇总,,4,\nx,y,8,合计\n", sumOfN, `[["15"]]`},
 		"a sign-off is no row":          {"a,n\nx,1\ny,2\n制表人：张三,审核：李四\n", sumOfN, `[["3"]],"matched":2,"notes":["f.csv:4: left out this sign-off`},
+		"codes kept as text":            {"sku,n\n=\"007\",1\n\"=\"\"007\"\"\",2\n=\"\",\n=\",3\n", where("sku", "=", `"007"`), `[["007"],["007"]]`},
 	} {
 		got, err := query(t, c.content, c.arguments)
 		if err != nil {

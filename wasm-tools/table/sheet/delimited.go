@@ -31,13 +31,26 @@ func readDelimited(file File) (*Sheet, error) {
 				row.Cells = append(row.Cells, "")
 			}
 			row.Cells = row.Cells[:len(sheet.Header.Cells)]
-			if !emit(row) {
+			for i, text := range row.Cells {
+				if text != "" && text[0] == '=' {
+					row.Cells[i] = unwrap(text)
+				}
+			}
+			if extent(row) > 0 && !emit(row) {
 				break
 			}
 		}
 		return nil
 	})
 	return sheet, nil
+}
+
+// unwrap reads ="007", the formula by which an export keeps Excel from dropping the zeros.
+func unwrap(text string) string {
+	if inner, ok := strings.CutPrefix(text, `="`); ok && inner != "" && strings.IndexByte(inner, '"') == len(inner)-1 {
+		return cell.Trim(inner[:len(inner)-1])
+	}
+	return text
 }
 
 // records gives every row that holds something, title rows and header included.
