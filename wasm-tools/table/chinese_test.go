@@ -13,6 +13,9 @@ func TestChineseExports(t *testing.T) {
 		"entries that look like totals": {"a,b,n,c\n1001,运费合计,1,\n温度计,,2,\n数据汇总,,4,\nx,y,8,合计\n", sumOfN, `[["15"]]`},
 		"a sign-off is no row":          {"a,n\nx,1\ny,2\n制表人：张三,审核：李四\n", sumOfN, `[["3"]],"matched":2,"notes":["f.csv:4: left out this sign-off`},
 		"codes kept as text":            {"sku,n\n=\"007\",1\n\"=\"\"007\"\"\",2\n=\"\",\n=\",3\n", where("sku", "=", `"007"`), `[["007"],["007"]]`},
+		"months sort by time":           {"d\n2026年10月\n2026年2月\n2026年1月份\n", `"sort":[{"column":"d"}]`, `[["2026年1月份"],["2026年2月"],["2026年10月"]]`},
+		"a month is all its days":       {"sku,d\n1,2026年2月28日\n2,2026年3月1日 星期日\n3,2026年03月31号 23:59\n4,2026/4/1\n", where("d", "=", `"2026年3月"`), `[["2"],["3"]]`},
+		"times of day":                  {"sku,d\n1,2026年3月1日 14时30分\n2,2026/3/1 周日 下午 2:30:00\n3,2026年3月1日上午2:30\n", where("d", "=", `"2026-03-01 14:30"`), `[["1"],["2"]]`},
 	} {
 		got, err := query(t, c.content, c.arguments)
 		if err != nil {

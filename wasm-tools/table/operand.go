@@ -3,7 +3,6 @@ package table
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"github.com/hubbub/hubbub/wasm-tools/table/cell"
 )
@@ -26,11 +25,11 @@ func (c *column) operand(value any) (cell.Value, error) {
 	return c.read(textOf(value))
 }
 
-// compare lets a date with no time stand for its whole day.
+// compare lets a date with no time stand for its whole day or month.
 func compare(got, operand cell.Value) int {
 	sign := got.Compare(operand)
-	if sign > 0 && got.Kind == cell.Date && operand.Kind == cell.Date && !strings.Contains(operand.Text, ":") &&
-		got.Number.Compare(operand.Number.Add(cell.Whole(24*60*60))) < 0 {
+	if sign > 0 && got.Kind == cell.Date && operand.Days > 0 &&
+		got.Number.Compare(operand.Number.Add(cell.Whole(operand.Days*24*60*60))) < 0 {
 		return 0
 	}
 	return sign

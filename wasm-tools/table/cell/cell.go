@@ -31,6 +31,8 @@ type Value struct {
 	Number Amount
 	// Unit is a currency, "%", or a short word such as "kg".
 	Unit string
+	// Days is how long a Date lasts: a day or a month, or 0 if it has a time.
+	Days int64
 
 	// folded is the Text of a cell of that kind, as it is compared.
 	folded string

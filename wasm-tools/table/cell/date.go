@@ -19,8 +19,18 @@ func (s *Style) date(text string) (Value, error) {
 	if len(text) > 48 || firstDigit(text) < 0 || !startsLikeDate(text) {
 		return none, nil
 	}
+	if strings.Contains(text, "年") {
+		if month, err := time.Parse("2006年1月", strings.TrimSuffix(strings.ReplaceAll(text, " ", ""), "份")); err == nil {
+			return Value{Kind: Date, Number: Whole(month.Unix()), Days: int64(month.AddDate(0, 1, -1).Day())}, nil
+		}
+	}
+	text = westernTime(text)
+	days := int64(1)
+	if strings.Contains(text, ":") {
+		days = 0
+	}
 	text, clock, ok := cutClock(text)
-	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("-/., 年月日", r) })
+	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("-/., 年月日号", r) })
 	if !ok || len(parts) != 3 {
 		return none, nil
 	}
@@ -40,7 +50,30 @@ func (s *Style) date(text string) (Value, error) {
 	if !ok {
 		return none, nil
 	}
-	return Value{Kind: Date, Number: Whole(day.Add(clock).Unix())}, nil
+	return Value{Kind: Date, Number: Whole(day.Add(clock).Unix()), Days: days}, nil
+}
+
+var chineseClock = strings.NewReplacer("时", ":", "分", ":", "秒", "")
+
+// westernTime drops a weekday such as 星期日, and writes 下午2时30分 as 2:30 PM.
+func westernTime(text string) string {
+	if isPlain(text) {
+		return text
+	}
+	for _, week := range [...]string{"星期", "周"} {
+		if before, after, found := strings.Cut(text, week); found && strings.IndexAny(after, "一二三四五六日天") == 0 {
+			text = before + after[len("日"):]
+		}
+	}
+	if strings.Contains(text, "时") {
+		text = strings.TrimSuffix(chineseClock.Replace(text), ":")
+	}
+	for _, half := range [...][2]string{{"上午", " AM"}, {"下午", " PM"}} {
+		if before, after, found := strings.Cut(text, half[0]); found {
+			text = before + " " + strings.TrimSpace(after) + half[1]
+		}
+	}
+	return text
 }
 
 // startsLikeDate spares most codes and sentences the work of being read as a date.

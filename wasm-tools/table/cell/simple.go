@@ -7,7 +7,7 @@ import "time"
 func (s *Style) simple(text string) (Value, bool) {
 	if len(text) == len(time.DateOnly) && text[4] == '-' && text[7] == '-' {
 		day, ok := calendar(text[:4], text[5:7], text[8:])
-		return Value{Kind: Date, Text: text, Number: Whole(day.Unix())}, ok
+		return Value{Kind: Date, Text: text, Number: Whole(day.Unix()), Days: 1}, ok
 	}
 	amount, ok := small(text, s.mark == ".")
 	return Value{Kind: Number, Text: text, Number: amount}, ok
