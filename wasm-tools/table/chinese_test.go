@@ -16,6 +16,9 @@ func TestChineseExports(t *testing.T) {
 		"months sort by time":           {"d\n2026年10月\n2026年2月\n2026年1月份\n", `"sort":[{"column":"d"}]`, `[["2026年1月份"],["2026年2月"],["2026年10月"]]`},
 		"a month is all its days":       {"sku,d\n1,2026年2月28日\n2,2026年3月1日 星期日\n3,2026年03月31号 23:59\n4,2026/4/1\n", where("d", "=", `"2026年3月"`), `[["2"],["3"]]`},
 		"times of day":                  {"sku,d\n1,2026年3月1日 14时30分\n2,2026/3/1 周日 下午 2:30:00\n3,2026年3月1日上午2:30\n", where("d", "=", `"2026-03-01 14:30"`), `[["1"],["2"]]`},
+		"万 and 亿 add up":                {"n\n500\n１．５万\n2万元\n¥1.234万\n1.2亿\n", sumOfN, `[["120047840"]],"matched":5,"units":{"sum(n)":"¥"},"notes":["f.csv:3: n: read \"１．５万\" as 15000`},
+		"万 in a condition":              {"sku,n\n1,9000\n2,3000万\n3,1.2亿\n", where("n", ">", `"5千万"`), `[["3"]]`},
+		"a column that is in 万":         {"sku,n(万元)\n1,200\n", where("n(万元)", ">", `"100万"`), `cannot compare "200" with "100万"`},
 	} {
 		got, err := query(t, c.content, c.arguments)
 		if err != nil {

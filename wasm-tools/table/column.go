@@ -36,11 +36,24 @@ func (c *column) value(row sheet.Row) (cell.Value, error) {
 	if err != nil {
 		return value, c.Errorf(row.Line, "%s: %w", c.name, err)
 	}
+	if value.Unit != "" {
+		value = c.inFull(value, row.Line)
+	}
 	if c.mayRemember(len(c.values), text) {
 		value = value.Clone()
 		c.values[value.Text] = value
 	}
 	return value, nil
+}
+
+// inFull multiplies out 万 and 亿, unless a heading says that the column's bare numbers are not in full.
+func (c *column) inFull(value cell.Value, line int) cell.Value {
+	full, changed := value.InFull()
+	if !changed || c.Scaled || cell.NamesScale(c.name) {
+		return value
+	}
+	c.note(c.name, line, "%s: read %s as %s, and numbers with no 万 or 亿 as they stand", c.name, cell.Quote(value.Text), full.Number)
+	return full
 }
 
 func (c *column) fold(text string) string {

@@ -20,7 +20,7 @@ func (c *column) operand(value any) (cell.Value, error) {
 		return cell.Literal(number.String()), nil
 	}
 	if operand, err := new(cell.Style).Read(textOf(value)); err == nil {
-		return operand, nil
+		return c.inFull(operand, c.Header.Line), nil
 	}
 	return c.read(textOf(value))
 }

@@ -96,7 +96,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"ambiguous date":      {"d\n01/02/2024\n", `"sort":[{"column":"d"}]`, `f.csv:2: d: "01/02/2024" is ambiguous: set date_order`},
 		"two decimal marks":   {"a;n\nx;1.5\ny;2,5\n", sumOfN, `f.csv:3: n: "2,5" does not fit`},
 		"two currencies":      {"n\n1\n$5\n€5\n", sumOfN, `f.csv:4: n: "€5" is not of the same kind or unit`},
-		"ten thousands":       {"n\n5000\n3万\n", sumOfN, `f.csv:3: n: "3万" is not of the same kind or unit`},
+		"ten thousands":       {"单位：万元\na,n\nx,5000\ny,3万\n", sumOfN, `f.csv:4: n: "3万" is not of the same kind or unit`},
 		"words in a sum":      {"n\n1\nabout 2\n", sumOfN, `f.csv:3: n: "about 2" is not a number`},
 		"share or percentage": {parts, where("on time", ">", "0.95"), `f.csv:2: On time: cannot compare "98%" with "0.95"`},
 		"unknown op":          {parts, where("sku", "like", `"7"`), `unknown op "like"`},

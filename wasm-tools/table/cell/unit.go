@@ -54,9 +54,9 @@ func scales(unit string) bool {
 	return strings.ContainsAny(unit, "%‰百千万萬亿億")
 }
 
-// impliesPoint reports whether those who use a currency write a decimal point.
+// impliesPoint reports whether those who use a unit write a decimal point.
 func impliesPoint(unit string) bool {
-	return unit == "¥" || unit == "$" || unit == "£" || unit == "JPY"
+	return unit == "¥" || unit == "$" || unit == "£" || unit == "JPY" || strings.ContainsAny(unit, "万萬亿億")
 }
 
 // readAffixes reads what stands before and after a number's digits.
@@ -75,6 +75,8 @@ func readAffixes(before, after string) (unit string, negative, ok bool) {
 	}
 	before, after = strings.Trim(before, "+- "), strings.Trim(after, "- ")
 	switch {
+	case Currency(before) != "" && (after == "万" || after == "亿"):
+		unit, ok = after+Currency(before), true
 	case before != "":
 		unit = Currency(before)
 		ok = unit != "" && (after == "" || Currency(after) == unit)

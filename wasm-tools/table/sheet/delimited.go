@@ -14,6 +14,10 @@ func readDelimited(file File) (*Sheet, error) {
 		return nil, err
 	}
 	sheet := &Sheet{File: file, Header: layout.names(), Titles: layout.header}
+	for _, title := range layout.sample[:layout.header] {
+		_, unit, _ := strings.Cut(strings.Join(title.Cells, ""), "单位")
+		sheet.Scaled = sheet.Scaled || cell.NamesScale(unit)
+	}
 	header := layout.sample[layout.header]
 	sheet.Rows = rows(func(emit func(Row) bool) error {
 		for row, err := range records(file, layout.separator) {

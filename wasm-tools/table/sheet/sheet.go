@@ -50,6 +50,8 @@ type Sheet struct {
 	Header Row
 	// Titles counts the rows above the header.
 	Titles int
+	// Scaled says that one of them gives a scale, as 单位：万元 does.
+	Scaled bool
 	// Rows reads the file anew each time, and ends at its first error. Each row reuses the Cells of the last.
 	Rows iter.Seq2[Row, error]
 }
