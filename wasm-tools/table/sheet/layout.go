@@ -2,6 +2,8 @@ package sheet
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,6 +30,9 @@ func findLayout(file File) (layout, error) {
 	var best layout
 	for i, separator := range []string{"\t", ";", "|", ","} {
 		candidate := sampleWith(file, separator)
+		if errors.Is(candidate.err, fs.ErrPermission) { // each try would be logged and audited as a denial
+			return candidate, candidate.err
+		}
 		if named := candidate.namedSeparator(); named != "" {
 			best = sampleWith(file, named)
 			best.sample = best.sample[min(1, len(best.sample)):]
