@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"bytes"
 	"context"
+	"os"
+	"path"
 
 	"github.com/spf13/cobra"
 
@@ -52,19 +55,23 @@ func (a *app) initHome() *cobra.Command {
 			var advice string
 			result.ModelKey, advice = addModel(home)
 			a.progress.printf("%s", advice)
-			return a.print(result, func() { a.showSetUp(result, granted) })
+			return a.print(result, func() { a.showSetUp(starter, result, granted) })
 		})
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "make the starter's grants without asking")
 	return cmd
 }
 
-func (a *app) showSetUp(result setUp, granted []string) {
+func (a *app) showSetUp(starter starters.Starter, result setUp, granted []string) {
 	a.out.printf("The home is %s\n", result.Home)
 	for _, name := range result.Written {
 		a.out.printf("  wrote %s\n", name)
 	}
 	for _, name := range result.Kept {
-		a.out.printf("  kept %s, which was already there\n", name)
+		note := ""
+		if differs(starter, result.Home, name) {
+			note = " and is not this starter's: to have that, move yours away and run this again"
+		}
+		a.out.printf("  kept %s, which was already there%s\n", name, note)
 	}
 	for _, line := range granted {
 		a.out.printf("  %s\n", line)
@@ -75,6 +82,13 @@ func (a *app) showSetUp(result setUp, granted []string) {
 	if result.Home.URL() == "" {
 		a.progress.printf("Start its hub with `hubbub serve`.\n")
 	}
+}
+
+// differs reports whether the home has another agent or workflow under a name that the starter relies on.
+func differs(starter starters.Starter, home config.Home, name string) bool {
+	wanted, err := starter.ReadFile(name)
+	kept, _ := os.ReadFile(home.Path(name)) // One that cannot be read differs too.
+	return err == nil && path.Ext(name) == ".yaml" && !bytes.Equal(kept, wanted)
 }
 
 func (a *app) allows(ctx context.Context, need starters.Need, home config.Home) bool {
