@@ -79,6 +79,9 @@ func (a *app) showSetUp(starter starters.Starter, result setUp, granted []string
 	if result.ModelKey != "" {
 		a.out.printf("  added a default model to %s, which takes its key from $%s\n", config.SettingsFile, result.ModelKey)
 	}
+	if starter.Name != starters.Negotiation.Name && lacksModel(result.Home) {
+		a.progress.printf("Its agents need a model: `hubbub model set default --url URL --model NAME`. Those of `hubbub init negotiation` need none.\n")
+	}
 	if result.Home.URL() == "" {
 		a.progress.printf("Start its hub with `hubbub serve`.\n")
 	}

@@ -50,6 +50,12 @@ func addModel(home config.Home) (key, advice string) {
 	return vendors[i].key, ""
 }
 
+func lacksModel(home config.Home) bool {
+	content, _ := os.ReadFile(home.Path(config.SettingsFile)) // The file is optional.
+	settings, err := settingsIn(string(content))
+	return err == nil && len(settings.Models) == 0
+}
+
 func settingsIn(text string) (settings config.Settings, err error) {
 	_, err = config.Decode(config.SettingsFile, []byte(text), &settings)
 	return settings, err
