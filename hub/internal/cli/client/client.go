@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/x509"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -148,7 +149,11 @@ func (c Client) attempt(ctx context.Context, method, path string, body *form) (*
 	request.Header.Set("Content-Type", body.contentType)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return nil, fmt.Errorf("cannot reach the hub at %s: %w", c.URL, errors.Unwrap(err))
+		cure := ""
+		if _, unknown := errors.AsType[x509.UnknownAuthorityError](err); unknown {
+			cure = "; add its authority to those that this system trusts, or on Linux keep SSL_CERT_FILE set to that PEM file"
+		}
+		return nil, fmt.Errorf("cannot reach the hub at %s: %w%s", c.URL, errors.Unwrap(err), cure)
 	}
 	return response, nil
 }
@@ -160,6 +165,8 @@ func (c Client) refusal(response *http.Response) error {
 		return refused
 	case response.StatusCode >= http.StatusBadGateway && response.StatusCode <= http.StatusGatewayTimeout:
 		return fmt.Errorf("the proxy at %s cannot reach its hub, which may be stopped: it said %s", c.URL, response.Status)
+	case response.StatusCode == http.StatusBadRequest && strings.HasPrefix(c.URL, "http://"):
+		return fmt.Errorf("what answers at %s is not a hub, or wants https://: it said %s", c.URL, response.Status)
 	}
 	return fmt.Errorf("what answers at %s is not a hub: it said %s", c.URL, response.Status)
 }

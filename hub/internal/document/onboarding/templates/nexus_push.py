@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import ssl
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -65,6 +66,9 @@ class Hub:
             reason = getattr(error, "reason", error)
             if isinstance(reason, (BrokenPipeError, ConnectionResetError)):
                 raise Failure(f"the hub at {self.url} hung up; the file may be over its limit") from None
+            if isinstance(reason, ssl.SSLCertVerificationError):
+                cure = "SSL_CERT_FILE names the PEM file of a private authority"
+                raise Failure(f"{self.url} has an untrusted certificate: {reason.verify_message}; {cure}") from None
             raise Failure(f"no hub answers at {self.url}: {reason}") from None
 
     def refusal(self, error: HTTPError) -> Failure:
