@@ -155,13 +155,16 @@ func (a *app) followDemo(ctx context.Context, id string, ada, bob client.Client)
 	return cmp.Or(err, a.print(transcript, func() {}))
 }
 
+// asFlags rewords a tool's advice for the demo, which has flags in place of an agent's config.
+var asFlags = strings.NewReplacer("set encoding to", "set --encoding to", "set decimal to", "set --decimal to")
+
 // whyPaused asks both hubs, since only the one that holds a conversation knows the reason.
 func whyPaused(ctx context.Context, path string, hubs ...client.Client) error {
 	for _, hub := range hubs {
 		if seen, err := client.Get[conversation.Transcript](ctx, hub, path); err != nil {
 			return err
 		} else if seen.Held {
-			return fmt.Errorf("the %s stopped: %s", seen.Agent, seen.Reason)
+			return fmt.Errorf("the %s stopped: %s", seen.Agent, asFlags.Replace(seen.Reason))
 		}
 	}
 	return errors.New("the conversation paused")
