@@ -60,8 +60,7 @@ func (s *Settings) Model(name string) (Model, error) {
 	model, ok := s.Models[name]
 	switch {
 	case len(s.Models) == 0:
-		return model, refusal.Conflict.Errorf("no model is set up; add one to %s, as in "+
-			"`models: {%s: {url: \"http://127.0.0.1:11434/v1\", model: qwen3}}`", SettingsFile, name)
+		return model, refusal.Conflict.Errorf("no model is set up; add one, as in `hubbub model set %s --url http://127.0.0.1:11434/v1 --model qwen3`", name)
 	case !ok:
 		return model, refusal.NotFound.Errorf("%s has no model %q%s", SettingsFile, name, refusal.Hint(name, maps.Keys(s.Models)))
 	}
