@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
@@ -148,7 +149,8 @@ type Trial struct {
 	Milliseconds int64 `json:"milliseconds" doc:"Until its first token"`
 }
 
-// TestModel asks a model for a word or, if it embeds, a vector, once and with no fallback, and stops at its first token.
+// TestModel asks a model for a word or, if it embeds, a vector, once and with no fallback.
+// It hears the reply out, since only its end can show that it began with unmarked thinking.
 func (e *Editor) TestModel(ctx context.Context, who auth.Caller, name string) (Trial, error) {
 	files, settings, err := e.findModel(who, name)
 	if err != nil {
@@ -158,14 +160,15 @@ func (e *Editor) TestModel(ctx context.Context, who auth.Caller, name string) (T
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	began, answered := time.Now(), errors.New("it answered")
-	heard := func(string) { stop(answered) }
+	took := sync.OnceValue(func() time.Duration { return time.Since(began) })
+	said, thought := func(string) { took() }, func(string) { took(); stop(answered) }
 	if name == files.Memory.Embeddings {
 		_, err = e.Models.Embed(ctx, settings, []string{"OK"})
 	} else {
-		_, err = e.Models.Complete(ctx, settings, model.Request{Messages: []model.Message{{Role: model.User, Text: "Say OK."}}, Say: heard, Think: heard})
+		_, err = e.Models.Complete(ctx, settings, model.Request{Messages: []model.Message{{Role: model.User, Text: "Say OK."}}, Say: said, Think: thought})
 	}
 	if err = cmp.Or(context.Cause(ctx), err); err != nil && !errors.Is(err, answered) {
 		return Trial{}, refusal.Unreachable.Errorf("%v", err)
 	}
-	return Trial{time.Since(began).Milliseconds()}, nil
+	return Trial{took().Milliseconds()}, nil
 }
