@@ -110,7 +110,6 @@ func (n *node) begin(format string, args ...any) net.Conn {
 
 func TestSlowClientsHoldUpNeitherOthersNorTheStop(t *testing.T) {
 	t.Parallel()
-	t.Parallel()
 	ada := newNode(t, "ada", "{}", says("Hello."))
 	var strangers []net.Conn
 	for range 50 {

@@ -81,7 +81,6 @@ func (n *node) logs(plugin, text string) { n.t.Helper(); n.soon("/plugins/"+plug
 
 func TestEachTransferStartsOneWorkflowWhateverBreaks(t *testing.T) {
 	t.Parallel()
-	t.Parallel()
 	rpc := newProvider(t)
 	coin, art := rpc.Deploy("Coin"), rpc.Deploy("Art")
 	n := web3Node(t, rpc, nil)
