@@ -22,7 +22,7 @@ func (s *soak) triggered(h *hub) (duties, error) {
 	due := duties{}
 	talks, err := client.List[conversation.Conversation](s.ctx, h.Client, "/conversations", 0)
 	for _, c := range talks {
-		if c.State == conversation.Approved {
+		if c.State == conversation.Approved && c.Signed {
 			due.add("approved", c.Topic)
 		}
 	}
