@@ -47,9 +47,9 @@ func withKeys(secrets []string) []string {
 	return all
 }
 
-// ordinary reports whether a piece is likely to be in an answer by chance, as "v2", "1234" or "ethereum" is.
+// ordinary reports whether a piece is likely to be in an answer by chance, as "v2", "12ab34" or "ethereum" is.
 func ordinary(piece string) bool {
-	return len(piece) < 8 || len(piece) < minKey && isWord(piece)
+	return len(piece) < 6 || len(piece) < minKey && (isWord(piece) || strings.Trim(piece, "0123456789abcdef") == "")
 }
 
 func isWord(piece string) bool { return strings.Trim(piece, "abcdefghijklmnopqrstuvwxyz-_") == "" }

@@ -50,7 +50,7 @@ func (w *Workflows) endRun(tx *store.Tx, result agent.Result) error {
 		} else if result.Error != "" {
 			err = errors.New(result.Error)
 		} else if verdict := result.Answer.Verdict; cmp.Or(verdict, agent.Satisfied) != agent.Satisfied { // The review has had its own tries.
-			err = errFinal{fmt.Errorf("its answer has not passed its review (%s); see `hubbub run show %.8s`", verdict, result.Run.ID)}
+			err = errFinal{fmt.Errorf("its answer has not passed its review (%s); see `hubbub run show %.8s`", verdict, result.ID)}
 		}
 		w.finish(x, t, value, err)
 		return nil
