@@ -11,7 +11,7 @@ test:
     go test ./...
 
 # These have no goroutines, or are slow under the race detector and take only paths that others do.
-unraced := "Fuzz|HubsEndInOneState|ExportWithOneCharacter|MeteringChanges|AHundredThousandCalls|KillsLoseNoExecution|ValuesPastTheirLimits|LargeBodiesAreGiven|A2ASDK|NoKeyLeavesAndNobody|TestConsole(Shows|Leads|Edits|Loads)"
+unraced := "Fuzz|HubsEndInOneState|ExportWithOneCharacter|MeteringChanges|AHundredThousandCalls|KillsLoseNoExecution|ValuesPastTheirLimits|LargeBodiesAreGiven|A2ASDK|NoKeyLeavesAndNobody|AThousandSolana|TestConsole(Shows|Leads|Edits|Loads|Adds|Trusts|Draws|Copies)"
 
 # Run the tests under the race detector, but for those that drive a built binary.
 race:

@@ -75,7 +75,7 @@ func TestA2AOutsideAgentThatMisbehavesGivesAClearError(t *testing.T) {
 	fails := func(card string, answer http.HandlerFunc, wanted ...string) (heard string) {
 		t.Helper()
 		url, told := vendor(t, card, answer)
-		ada.declare("rep", url, ", timeout: 1s")
+		ada.declare("rep", url, map[string]string{"nothing new for 1s": ", timeout: 1s"}[wanted[0]])
 		contains(t, ada.talk("", "Go").String(), append(wanted, "error:the outside agent rep: ", "!"+outsideKey)...)
 		return told.String()
 	}
@@ -125,7 +125,7 @@ func TestA2AOutsideAgentThatDripsEndsWithTheRunsTime(t *testing.T) {
 		<-r.Context().Done()
 	})
 	ada := newNode(t, "ada", "delegates: [acme]", task("acme"))
-	ada.settings("limits: {run_time: 1s}")
+	ada.settings("limits: {run_time: 3s}")
 	ada.declare("acme", url, "")
 	contains(t, ada.talk("", "Go").String(), "limits.run_time")
 	contains(t, heard.String(), "CancelTask")

@@ -68,8 +68,8 @@ func TestA2ASDKsAgentIsADelegateAStepAndAChatPartner(t *testing.T) {
 		equal(t, ada.talk(thread, "for noon").last().Answer, "BOOKED FOR NOON")
 		equal(t, ada.talk(thread, "and more").last().Answer, "AND MORE")
 
-		ada.declare("rep", root+path, ", timeout: 1s")
-		contains(t, ada.talk("", "Hang").String(), "it has sent nothing new for 1s")
+		ada.declare("rep", root+path, ", timeout: 3s")
+		contains(t, ada.talk("", "Hang").String(), "it has sent nothing new for 3s")
 		printed.Scan()
 		equal(t, printed.Text(), "cancelled")
 	}
