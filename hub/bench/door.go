@@ -42,7 +42,7 @@ func doorWork(size func(full, tiny int) int) []comparison {
 }
 
 // serveBareA2A runs a2a-go with its defaults. Unlike a hub, it has no disk, no token and no guard.
-func serveBareA2A(o order) (address, func() error, error) {
+func serveBareA2A(o order) (address, func() error, error) { //nolint:unparam // The roles share one signature.
 	server := httptest.NewServer(a2asrv.NewJSONRPCHandler(a2asrv.NewHandler(relay(o.Model, o.Merge))))
 	return address{URL: server.URL}, func() error { server.Close(); return nil }, nil
 }
