@@ -76,7 +76,3 @@ func TestEditsThatWouldBreakOrLeakAreRefused(t *testing.T) {
 	contains(t, n.request("DELETE /api/models/fast", ""), "status 200")
 	contains(t, n.read("hubbub.yaml")+n.request("GET /api/secrets", ""), "!fast", "!MODEL_KEY", n.model.URL)
 }
-
-func TestTrialOfAModelNamesUnmarkedThinking(t *testing.T) {
-	newNode(t, "ada", accepting, says("Let me see.", "</think>\n", "OK")).refuses("/models/default/test", nil, "starts_thinking")
-}

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/model"
 	"github.com/hubbub/hubbub/hub/internal/tool"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
@@ -72,7 +73,8 @@ type publicTurn struct {
 	out *outlet
 }
 
-// SpeakPublicly runs a turn that faces an outsider. Even when it fails, the answer holds what was previewed.
+// SpeakPublicly runs a turn that faces an outsider. Even when it fails, the answer holds what was previewed,
+// unless that has turned out to be thinking.
 func (r *Runner) SpeakPublicly(ctx context.Context, turn Turn) (Answer, error) {
 	agent, err := r.Public(r.Config.Now(), turn.Agent)
 	if err != nil {
@@ -97,6 +99,8 @@ func (r *Runner) speak(ctx context.Context, agent *config.Agent, turn Turn) (ans
 		}
 		if answer = t.out.answer(); err == nil && answer.Text == "" && answer.Data == nil && answer.Type == contract.TypeMessage {
 			err = errors.New(agent.Name + " gave an empty reply")
+		} else if errors.Is(err, model.ErrUnmarked) {
+			answer.Text = ""
 		}
 		return &answer, err
 	})

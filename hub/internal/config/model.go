@@ -32,8 +32,6 @@ type Model struct {
 	PlainHTTP bool `yaml:"plain_http"`
 	// Headers are sent with each request.
 	Headers map[string]string `yaml:"headers"`
-	// StartsThinking is for a server whose template has written the opening <think> itself.
-	StartsThinking bool `yaml:"starts_thinking"`
 	// Body holds more fields for each request, such as temperature.
 	Body              map[string]any `yaml:"body"`
 	ConnectTimeout    Duration       `yaml:"connect_timeout"`

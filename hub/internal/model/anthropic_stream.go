@@ -21,9 +21,12 @@ type event struct {
 	Index   int
 	Block   content `json:"content_block"`
 	Delta   content
-	Message struct{ Usage usage }
-	Usage   usage
-	Error   any
+	Message struct {
+		Model string
+		Usage usage
+	}
+	Usage usage
+	Error any
 }
 
 // content is the start of a block, a piece of one, or the end of the message.
@@ -60,6 +63,7 @@ func (a *assembly) addEvent(data []byte) error {
 	}
 	switch e.Type {
 	case "message_start":
+		a.served = e.Message.Model
 		a.count(e.Message.Usage)
 	case "content_block_start":
 		a.startBlock(e.Index, e.Block)

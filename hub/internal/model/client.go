@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
 // bytesPerToken estimates a call that the server did not count.
@@ -17,6 +18,9 @@ const bytesPerToken = 4
 
 // Client calls model servers, and reuses its connections.
 type Client struct {
+	// Store keeps what replies have shown of their models. Without one, each call is a model's first.
+	Store *store.Store
+
 	http http.Client
 	key  func(name string) string
 }
@@ -25,7 +29,7 @@ type Client struct {
 func NewClient(key func(name string) string) *Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 256, 256
-	return &Client{http.Client{Transport: transport, CheckRedirect: stayOnHost}, key}
+	return &Client{http: http.Client{Transport: transport, CheckRedirect: stayOnHost}, key: key}
 }
 
 // stayOnHost is stricter than net/http, which would hand another host the prompt and any header that it does not know for a key.
@@ -63,8 +67,9 @@ func (c *Client) attempt(ctx context.Context, model config.Model, secrets secret
 	if response.StatusCode != http.StatusOK || strings.Contains(response.Header.Get("Content-Type"), "html") {
 		return Reply{}, rejection(response)
 	}
+	request.habit = c.habitOf(model)
 	reply, err := readStream(response.Body, model, request, func() { patience.expect("no more tokens", "idle_timeout", model.IdleTimeout) })
-	if err != nil && ctx.Err() != nil {
+	if c.learn(model, request, reply); err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
 	if reply.Model, reply.ServerModel = model.Name, model.Model; !reply.counted {

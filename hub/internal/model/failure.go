@@ -51,7 +51,10 @@ func unreachable(host string, cause error, took time.Duration) error {
 	return passing(err)
 }
 
-var blamesThinking = regexp.MustCompile(`messages\.\d+.*thinking`)
+var (
+	blamesThinking = regexp.MustCompile(`messages\.\d+.*thinking`)
+	versioned      = regexp.MustCompile(`/v\d`)
+)
 
 // rejection says what a server answered in place of a stream.
 func rejection(response *http.Response) error {
@@ -64,6 +67,9 @@ func rejection(response *http.Response) error {
 		detail = errorText(failure.Error)
 	} else if text := strings.Join(strings.Fields(string(body)), " "); text != "" && text[0] != '<' {
 		detail = text + "; " + detail
+	}
+	if response.StatusCode == http.StatusNotFound && !versioned.MatchString(response.Request.URL.Path) {
+		detail += "; most servers need `url` to end in /v1"
 	}
 	err := fmt.Errorf("%s%s answered %s: %s", response.Request.URL.Host, response.Request.URL.Path, response.Status, detail)
 	if again := byStatus(response.StatusCode, err); again != nil {

@@ -1,5 +1,5 @@
-// Package model asks a model server for one streamed reply. It touches the
-// network, and nothing else.
+// Package model asks a model server for one streamed reply. It touches the network,
+// and keeps in the store which models start their replies in thinking.
 package model
 
 import (
@@ -76,6 +76,7 @@ type Request struct {
 	Say, Think func(string)
 
 	replay replay
+	habit  habit
 }
 
 // Reply is a model's answer, and what the call cost, with every attempt.
@@ -83,4 +84,7 @@ type Reply struct {
 	Message
 	Tokens  int
 	counted bool // by the server
+	// served is the name that the server gave the model. unmarked says that it began in thinking, with no tag.
+	served   string
+	unmarked bool
 }

@@ -123,9 +123,6 @@ func TestFailuresNameTheirCauseAndNeverTheKey(t *testing.T) {
 		"/v1/chat/completions answered 401 Unauthorized: bad Bearer [key]": {long, long, func(w http.ResponseWriter, r *http.Request) {
 			http.Error(w, fmt.Sprintf(`{"error":{"message":"bad %s"}}`, r.Header.Get("Authorization")), http.StatusUnauthorized)
 		}},
-		"set `starts_thinking: true`": {long, long, func(w http.ResponseWriter, _ *http.Request) {
-			_, _ = io.WriteString(w, raw(`"content":"hmm</thi"`, `"content":"nk>\n[HANDOFF] Private"`))
-		}},
 		"answered 200 OK: check `url`":                    {long, long, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<html>") }},
 		"no first token after 20ms (first_token_timeout)": {short, long, func(w http.ResponseWriter, r *http.Request) { hang(w, r, raw(": wait")) }},
 		"no more tokens after 20ms (idle_timeout)":        {long, short, func(w http.ResponseWriter, r *http.Request) { hang(w, r, raw(`"content":"a"`)) }},

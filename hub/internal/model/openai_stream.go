@@ -8,6 +8,7 @@ import (
 
 // chunk is one event of a chat completions stream. Any part may be missing.
 type chunk struct {
+	Model   string `json:"model"`
 	Choices []struct {
 		Delta struct {
 			Content          string      `json:"content"`
@@ -41,7 +42,7 @@ func (a *assembly) addChunk(data []byte) error {
 	if c.Error != nil {
 		return streamFailure(c.Error)
 	}
-	a.reply.Tokens = cmp.Or(c.Usage.TotalTokens, a.reply.Tokens)
+	a.reply.Tokens, a.served = cmp.Or(c.Usage.TotalTokens, a.reply.Tokens), cmp.Or(a.served, c.Model)
 	if len(c.Choices) == 0 {
 		return nil
 	}

@@ -52,11 +52,6 @@ func TestThinkingInAnyOfThreeFormsIsNoText(t *testing.T) {
 	reads(t, `Hi <think>|abc|`, `"reasoning_content":"a"`, `"reasoning":"b"`, `"content":"\n<thi"`, `"content":"nk>c</th"`, `"content":"ink>\n\nHi <think>"`, stop)
 }
 
-func TestThinkingThatTheTemplateOpenedIsNoText(t *testing.T) {
-	_, got := read(t, config.Model{StartsThinking: true}, raw(`"content":"hmm</think>\nYes"`, stop))
-	contains(t, got, "Yes|hmm|")
-}
-
 func TestThinkingAndSignaturesGoBackOnlyToTheirOwnModel(t *testing.T) {
 	reply := reads(t, `|hmm|f{}`, `"reasoning_content":"hmm"`, `[{"id":"a","function":{"name":"f"},"extra_content":{"google":{"thought_signature":"sig"}}}]`, stop)
 	reply.Model, reply.ServerModel = "default", "m"

@@ -32,6 +32,9 @@ func (c *Client) Complete(ctx context.Context, model config.Model, request Reque
 		if ctx.Err() != nil {
 			return Reply{Tokens: e.tokens}, context.Cause(ctx)
 		}
+		if errors.Is(err, ErrUnmarked) {
+			return Reply{Tokens: e.tokens}, fmt.Errorf("model %q: %w", model.Name, err)
+		}
 		failures = append(failures, fmt.Sprintf("model %q: %.700s", model.Name, secrets.hide(err.Error(), model)))
 		if e.heard || model.Next == nil || errors.Is(err, errRefused) {
 			return Reply{Tokens: e.tokens}, errors.New(strings.Join(failures, "; then its fallback, "))

@@ -30,16 +30,14 @@ type assembly struct {
 	finished       bool // the reply is whole
 	ended          bool // and nothing follows it
 	envelope       envelope
-	said           int  // how much of text has been passed on
-	stray          bool // the text was thinking, as a tag has now shown
+	name, served   string // the model's, as it was asked for and as the server gives it
+	onset          onset
+	sifted, said   int // how much of text has been searched for a tag, and passed on
 }
 
 func newAssembly(model config.Model, request Request) *assembly {
-	a := &assembly{request: request, decode: apiOf(model).decode}
+	a := &assembly{request: request, decode: apiOf(model).decode, name: model.Model}
 	a.tags = thinkTags{say: func(text string) { a.text.WriteString(text) }, think: a.think}
-	if model.StartsThinking {
-		a.tags.state = inThinking
-	}
 	return a
 }
 
@@ -49,6 +47,7 @@ func readStream(body io.Reader, model config.Model, request Request, alive func(
 	a := newAssembly(model, request)
 	defer func() {
 		a.passOn()
+		reply.served, reply.unmarked = a.served, a.onset == closed || a.onset == tooLate
 		reply.Tokens, reply.counted = cmp.Or(a.reply.Tokens, a.size/bytesPerToken), a.reply.Tokens > 0
 		if reply.counted && !a.finished { // The count is from before the reply.
 			reply.Tokens += a.size / bytesPerToken
@@ -72,15 +71,15 @@ func readStream(body io.Reader, model config.Model, request Request, alive func(
 		if err := a.add(data); err != nil {
 			return Reply{}, err
 		}
-		if a.stray || a.ended {
+		if a.onset == tooLate || a.ended {
 			break
 		}
 		if a.size > maxReply || len(a.calls) > maxCalls || len(a.blocks) > maxBlocks {
 			return Reply{}, fmt.Errorf("the reply is over %d MiB, or has over %d tool calls or %d blocks", maxReply>>20, maxCalls, maxBlocks)
 		}
 	}
-	if a.passOn(); a.stray {
-		return Reply{}, errors.New("its reply began with thinking that no <think> marked; set `starts_thinking: true` for this model")
+	if a.passOn(); a.onset == tooLate {
+		return Reply{}, ErrUnmarked
 	}
 	if !a.finished {
 		return Reply{}, passing(errors.New("the stream ended before the reply did"))
@@ -102,11 +101,8 @@ func (a *assembly) add(data []byte) error {
 }
 
 func (a *assembly) passOn() {
-	all := a.text.String()
-	if strings.Contains(all[max(a.said-len(closeThink), 0):], closeThink+"\n") && a.thinking.Len() == 0 && !strings.Contains(all, openThink) {
-		a.stray = true
-	}
-	if text := all[a.said:]; text != "" && !a.stray {
+	a.sift()
+	if text := a.text.String()[a.said:]; text != "" && a.onset != held && a.onset != tooLate {
 		a.said += len(text)
 		a.request.Say(text)
 	}
@@ -116,13 +112,16 @@ func (a *assembly) think(text string) {
 	if text == "" {
 		return
 	}
+	if a.sift(); a.onset < settled { // Its server sets thinking apart.
+		a.onset = settled
+	}
 	a.passOn() // A handoff that came first decides who may see this.
 	a.thinking.WriteString(text)
 	a.request.Think(text)
 }
 
 func (a *assembly) finish() Reply {
-	a.tags.end()
+	a.endText()
 	a.reply.Role, a.reply.Text, a.reply.Thinking = Assistant, a.text.String(), a.thinking.String()
 	a.reply.Calls, a.reply.Blocks = a.wholeCalls(), a.wholeBlocks()
 	return a.reply

@@ -10,6 +10,7 @@ type thinkTags struct {
 	say, think func(string)
 	state      int
 	held       string
+	opened     bool
 }
 
 const (
@@ -25,7 +26,7 @@ func (t *thinkTags) write(text string) {
 		case beforeText:
 			text = strings.TrimLeft(text, " \t\r\n")
 			if rest, found := strings.CutPrefix(text, openThink); found {
-				t.state, text = inThinking, rest
+				t.state, t.opened, text = inThinking, true, rest
 			} else if strings.HasPrefix(openThink, text) {
 				t.held = text
 				return

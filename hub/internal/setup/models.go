@@ -150,7 +150,7 @@ type Trial struct {
 }
 
 // TestModel asks a model for a word or, if it embeds, a vector, once and with no fallback.
-// It hears the reply out, since only its end can show that it began with unmarked thinking.
+// It hears the reply out, so that the hub learns whether the model starts in thinking.
 func (e *Editor) TestModel(ctx context.Context, who auth.Caller, name string) (Trial, error) {
 	files, settings, err := e.findModel(who, name)
 	if err != nil {
@@ -167,7 +167,7 @@ func (e *Editor) TestModel(ctx context.Context, who auth.Caller, name string) (T
 	} else {
 		_, err = e.Models.Complete(ctx, settings, model.Request{Messages: []model.Message{{Role: model.User, Text: "Say OK."}}, Say: said, Think: thought})
 	}
-	if err = cmp.Or(context.Cause(ctx), err); err != nil && !errors.Is(err, answered) {
+	if err = cmp.Or(context.Cause(ctx), err); err != nil && !errors.Is(err, answered) && !errors.Is(err, model.ErrUnmarked) {
 		return Trial{}, refusal.Unreachable.Errorf("%v", err)
 	}
 	return Trial{took().Milliseconds()}, nil
