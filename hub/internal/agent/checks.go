@@ -37,18 +37,25 @@ func Checks(catalog plugin.Catalog) config.Checks {
 			}
 			public := cmp.Or(a.Public, &config.Public{})
 			return cmp.Or(check("tools", a.Tools, tool.BuiltIn...), check("unattended", a.Unattended, tool.BuiltIn...), check("public.tools", public.Tools),
-				checkNeverSend(a, public.NeverSend), checkPlugin(catalog, a))
+				checkEntries(a, "never_send", a.NeverSend), checkEntries(a, "public.never_send", public.NeverSend), checkCard(a), checkPlugin(catalog, a))
 		},
 	}
 }
 
-func checkNeverSend(a *config.Agent, entries []string) error {
+func checkEntries(a *config.Agent, path string, entries []string) error {
 	for i, entry := range entries {
 		if !secret.Matchable(entry) {
-			return a.Source.Errorf("public.never_send."+strconv.Itoa(i), "this never_send entry is empty, or has only characters that matching ignores")
+			return a.Source.Errorf(path+"."+strconv.Itoa(i), "this never_send entry is empty, or has only characters that matching ignores")
 		}
 	}
-	if err := secret.NewGuard(entries, nil).Check(append([]string{a.Name, a.Description}, a.Tags...)...); err != nil {
+	return nil
+}
+
+func checkCard(a *config.Agent) error {
+	if a.Public == nil {
+		return nil
+	}
+	if err := secret.NewGuard(a.Guarded(), nil).Check(append([]string{a.Name, a.Description}, a.Tags...)...); err != nil {
 		return a.Source.Errorf("description", "peers see this agent's name, description and tags, and %v", err)
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/model"
 	"github.com/hubbub/hubbub/hub/internal/outbound"
+	"github.com/hubbub/hubbub/hub/internal/secret"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/tool"
 	"github.com/hubbub/hubbub/protocol/contract"
@@ -26,13 +27,15 @@ type place struct {
 // leaves reports whether a call hands an outside agent a task that a peer's text may have shaped, and that has not left before.
 func (t *turn) leaves(call tool.Call) bool {
 	var task Task
-	if _, sent := t.past.step(StepSent, call.Key+"/1"); sent || t.unswayed {
-		return false
-	} else if call.Name != tool.Task || json.Unmarshal([]byte(call.Arguments), &task) != nil {
+	if call.Name != tool.Task || t.unswayed || json.Unmarshal([]byte(call.Arguments), &task) != nil {
 		return false
 	}
 	delegate, err := t.runner.Config.Now().Agent(task.Agent)
-	return err == nil && delegate.Outside != nil
+	if err != nil || delegate.Outside == nil {
+		return false
+	}
+	_, sent := t.past.step(StepSent, t.turnOf(delegate, call.Key).nextKey())
+	return !sent
 }
 
 // replyFromOutside is reply, for another vendor's agent. That is sent the last message alone, and what it says counts as a peer's.
@@ -88,14 +91,7 @@ func (t *turn) requestFor(text string) (r remote.Request, err error) {
 		Agent: outside, Secret: t.runner.Plugins.Secrets.Key(outside.Secret), Place: t.place, Text: text, Limit: t.limits.Message,
 		Converses: t.parent == nil && thread != "",
 	}
-	var chain []*config.Agent
-	for above := t; above != nil; above = above.parent {
-		if err := t.runner.Config.Now().Unguarded(above.agent); err != nil {
-			return r, err
-		}
-		chain = append(chain, above.agent)
-	}
-	switch held := t.runner.guard(chain...).Check(text); {
+	switch held := t.checkOutgoing(text); {
 	case held != nil:
 		return r, fmt.Errorf("nothing was sent to %s, as %w", t.agent.Name, held)
 	case t.readOnly:
@@ -110,4 +106,28 @@ func (t *turn) requestFor(text string) (r remote.Request, err error) {
 		r.Place = last.Place
 	}
 	return r, err
+}
+
+// checkOutgoing guards a text for every agent that may have had a say in it. By way of delegates, the team's notes
+// and whiteboards that is any of them, except in a chat with the outside agent itself, where the person wrote it.
+func (t *turn) checkOutgoing(text string) error {
+	files := t.runner.Config.Now()
+	var agents []*config.Agent
+	for above := t; above != nil; above = above.parent { // Their files may have gone since they began.
+		agents = append(agents, above.agent)
+	}
+	if t.parent != nil || t.step != nil {
+		agents = append(agents, files.Agents...)
+	}
+	if err := t.runner.guard().Check(text); err != nil {
+		return err
+	}
+	for _, a := range agents {
+		if err := files.Unguarded(a); err != nil {
+			return err
+		} else if err := secret.NewGuard(a.Guarded(), nil).Check(text); err != nil {
+			return fmt.Errorf("%w in %s", err, a.Source.File)
+		}
+	}
+	return nil
 }

@@ -83,8 +83,8 @@ func (t *turn) occasion() Occasion {
 
 // recollect gives the part of a system message that holds the turn's past. A turn goes on without what cannot be recalled.
 func (t *turn) recollect(history History, task string) (parts []string, err error) {
-	if history.Summary != "" {
-		parts = append(parts, Quoted("From your hub: a summary of this thread's earlier messages", history.Summary))
+	if history.Summary != "" { // It is as trusted as its thread, which is all that the run has read so far.
+		parts = append(parts, Recalled{Origin: t.origin(), Label: "From your hub: a summary of this thread's earlier messages", Text: history.Summary}.String())
 	}
 	if !t.remembers() || t.agent.Plugin != "" {
 		return parts, nil

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"slices"
 	"sync"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
@@ -104,9 +105,27 @@ func (r *Runner) Guard(agent string) (*secret.Guard, error) {
 func (r *Runner) guard(agents ...*config.Agent) *secret.Guard {
 	var neverSend []string
 	for _, a := range agents {
-		neverSend = append(neverSend, cmp.Or(a.Public, &config.Public{}).NeverSend...)
+		neverSend = append(neverSend, a.Guarded()...)
 	}
-	return secret.NewGuard(neverSend, append(r.Plugins.Secrets.Known(r.Config.Now()), r.Tokens.Admin()))
+	return secret.NewGuard(neverSend, r.keys())
+}
+
+// keys gives the hub's own secrets. It leaves out a model's key that is only a placeholder, which would stop ordinary talk.
+func (r *Runner) keys() []string {
+	files, secrets := r.Config.Now(), r.Plugins.Secrets
+	keys := append(secrets.Known(files), r.Tokens.Admin())
+	for _, server := range files.MCPServers {
+		keys = append(keys, secret.NamedKeys(server.URL)...)
+	}
+	var ofModels []string
+	for _, m := range files.Models {
+		named := secret.NamedKeys(m.URL)
+		keys, ofModels = append(keys, named...), append(ofModels, named...)
+		for _, name := range m.Secrets() {
+			ofModels = append(ofModels, secrets.Key(name))
+		}
+	}
+	return slices.DeleteFunc(keys, func(key string) bool { return secret.Placeholder(key) && slices.Contains(ofModels, key) })
 }
 
 // Public finds an agent that may face a peer and has what it needs to speak.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/tool"
 	"github.com/hubbub/hubbub/protocol/contract"
@@ -78,9 +79,10 @@ func delegate(ctx context.Context, arguments []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	answer, _, err := parent.newTurn(agent, parent, tool.UseOf(ctx).Key+"/").answer(History{}, &contract.Message{Origin: contract.OriginAgent, Text: task.Text})
+	child := parent.turnOf(agent, tool.UseOf(ctx).Key)
+	answer, _, err := child.answer(History{}, &contract.Message{Origin: contract.OriginAgent, Text: task.Text})
 	if err != nil {
-		return nil, fmt.Errorf("%s failed: %w%s", agent.Name, err, parent.writes(tool.UseOf(ctx).Key+"/"))
+		return nil, fmt.Errorf("%s failed: %w%s", agent.Name, err, parent.writes(child.path))
 	}
 	if agent.Outside != nil {
 		answer.Text = Quoted("From "+agent.Name+", which is outside this hub", answer.Text)
@@ -89,6 +91,11 @@ func delegate(ctx context.Context, arguments []byte) ([]byte, error) {
 		answer.Text += "\n\n(This answer has not passed its review: " + answer.Verdict + ".)"
 	}
 	return json.Marshal(answer.Text)
+}
+
+// turnOf gives the turn of a delegate, whose steps lie under the key of the call that hands it its task.
+func (t *turn) turnOf(delegate *config.Agent, key string) *turn {
+	return t.newTurn(delegate, t, key+"/")
 }
 
 func (t *turn) mayDelegate(name string) error {

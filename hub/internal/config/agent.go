@@ -25,6 +25,7 @@ type Agent struct {
 	Review       *Review        `yaml:"review"`
 	Suggestions  []Suggestions  `yaml:"suggestions"`
 	Memory       bool           `yaml:"memory"`
+	NeverSend    []string       `yaml:"never_send"`
 	// Outside is nil, unless another vendor's agent answers.
 	Outside *Outside `yaml:"a2a"`
 	// Public is nil for an agent that peers can neither see nor reach.
@@ -46,6 +47,11 @@ type Public struct {
 type Suggestions struct {
 	Group   string   `yaml:"group" json:"group"`
 	Prompts []string `yaml:"prompts" json:"prompts"`
+}
+
+// Guarded gives the entries of never_send, and then those of public.never_send. Both mean the same.
+func (a *Agent) Guarded() []string {
+	return slices.Concat(a.NeverSend, cmp.Or(a.Public, &Public{}).NeverSend)
 }
 
 // Card is what peers may know of the agent.

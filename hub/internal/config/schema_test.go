@@ -109,7 +109,7 @@ func TestSchemasRefuseTypicalMistakes(t *testing.T) {
 		{"agent", "tools: [fetch]", "tools: fetch"},
 		{"agent", "memory: false", "memory: never"},
 		{"agent", "public: {}", "public:"},
-		{"agent", "public: {never_send: [41.50]}", "never_send: [41.50]"},
+		{"agent", "public: {never_send: [41.50]}", "share_thinking: true"},
 		{"workflow", "steps: [{id: a, agent: b}]", "steps: [{agent: b}]"},
 		{"workflow", "steps: [{id: a, after: b, on: [c]}]", "steps: [{id: a, after: {b: c}}]"},
 		{"workflow", "steps: [{id: a, loop: {to: a, max: 2}}]", "steps: [{id: a, loop: {to: a}}]"},

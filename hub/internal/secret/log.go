@@ -3,13 +3,9 @@ package secret
 import (
 	"context"
 	"log/slog"
-	"regexp"
 	"slices"
 	"sync/atomic"
 )
-
-// token is the form of a hub's own, of which it keeps only the hashes.
-var token = regexp.MustCompile(`hubbub_[A-Z2-7]{26}`)
 
 // Log keeps tokens and secrets out of the records that it passes on, whoever has quoted them.
 type Log struct {

@@ -45,7 +45,7 @@ func (m *marker) write(text string) {
 
 func (m *marker) add(r rune, at int) {
 	switch {
-	case r >= 'a' && r <= 'z' || isDigit(r):
+	case isPlain(r):
 	case unicode.IsSpace(r):
 		m.skipped, m.space = true, true
 		return
@@ -67,5 +67,7 @@ func (m *marker) add(r rune, at int) {
 	m.marks = append(m.marks, mark{r: r, at: at, skipped: m.skipped, space: m.space})
 	m.skipped, m.space = false, false
 }
+
+func isPlain(r rune) bool { return r >= 'a' && r <= 'z' || isDigit(r) }
 
 func isDigit(r rune) bool { return r >= '0' && r <= '9' }

@@ -15,11 +15,15 @@ type pattern struct {
 	what     string // names the secret, without giving it
 }
 
-// element is a character or, if it has values, a number with any of them.
+// element is a character or, if it has values, a number with any of them. With neither, it is any character.
 type element struct {
 	r      rune
 	values []value
 	loose  bool // punctuation before it is passed over
+	// fits, unless it is nil, must accept the character too.
+	fits func(marks []mark, at int) bool
+	// beyond says that it stands for what follows the secret, which may be the end of the text.
+	beyond bool
 }
 
 func marksOf(text string) []mark {
@@ -98,13 +102,15 @@ func match(elements []element, marks []mark, at int, final bool) verdict {
 			at++
 		}
 		switch {
+		case at == len(marks) && final && e.beyond:
+			return present
 		case at == len(marks) && final:
 			return absent
 		case at == len(marks):
 			return unsure
 		case e.values != nil:
 			return matchNumber(e, elements[i+1:], marks, at, final)
-		case e.r != marks[at].r:
+		case e.r != 0 && e.r != marks[at].r, e.fits != nil && !e.fits(marks, at):
 			return absent
 		}
 		at++

@@ -18,8 +18,12 @@ type Scrubber struct{ forms []string }
 
 // NewScrubber knows each secret as it is, and as it stands in a URL, in JSON and in HTML.
 func NewScrubber(secrets []string) Scrubber {
+	all := slices.Clone(secrets)
+	for _, secret := range secrets {
+		all = append(all, piecesOf(secret)...)
+	}
 	var forms []string
-	for _, secret := range withKeys(secrets) {
+	for _, secret := range all {
 		quoted, _ := json.Marshal(secret)
 		inJSON, plainJSON := string(quoted[1:len(quoted)-1]), strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(secret)
 		forms = append(forms, secret, url.QueryEscape(secret), url.PathEscape(secret), html.EscapeString(secret),
@@ -31,25 +35,21 @@ func NewScrubber(secrets []string) Scrubber {
 	return Scrubber{forms}
 }
 
-// withKeys adds, for a secret that is a URL, each piece beside its host that could be a key.
-func withKeys(secrets []string) []string {
-	all := slices.Clone(secrets)
-	for _, secret := range secrets {
-		u, err := url.Parse(secret)
-		if err != nil || u.Host == "" {
-			continue
-		}
-		query, _ := url.QueryUnescape(u.RawQuery)
-		password, _ := u.User.Password()
-		pieces := strings.FieldsFunc(strings.Join([]string{u.Path, u.EscapedPath(), query, u.RawQuery, u.User.Username()}, "/"), func(r rune) bool { return strings.ContainsRune("/&=", r) })
-		all = append(all, slices.DeleteFunc(append(pieces, password), ordinary)...)
+// piecesOf gives those of a URL, beside its host, that could be a key.
+func piecesOf(address string) []string {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" {
+		return nil
 	}
-	return all
+	query, _ := url.QueryUnescape(u.RawQuery)
+	password, _ := u.User.Password()
+	pieces := strings.FieldsFunc(strings.Join([]string{u.Path, u.EscapedPath(), query, u.RawQuery, u.User.Username()}, "/"), func(r rune) bool { return strings.ContainsRune("/&=", r) })
+	return slices.DeleteFunc(append(pieces, password), ordinary)
 }
 
 // ordinary reports whether a piece is likely to be in an answer by chance, as "v2", "12ab34" or "ethereum" is.
 func ordinary(piece string) bool {
-	return len(piece) < 6 || len(piece) < minKey && (isWord(piece) || strings.Trim(piece, "0123456789abcdef") == "")
+	return len(piece) < 6 || len(piece) < longKey && (isWord(piece) || strings.Trim(piece, "0123456789abcdef") == "")
 }
 
 func isWord(piece string) bool { return strings.Trim(piece, "abcdefghijklmnopqrstuvwxyz-_") == "" }

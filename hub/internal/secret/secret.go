@@ -6,11 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"slices"
 )
-
-// minKey is the length below which a key is a placeholder, such as "ollama", and an ordinary word.
-const minKey = 12
 
 // Guard knows what must not go out.
 type Guard struct {
@@ -24,7 +20,7 @@ type Found struct{ What string }
 
 func (f *Found) Error() string { return "it holds " + f.What }
 
-// NewGuard guards an agent's never_send entries, and the hub's own keys.
+// NewGuard guards an agent's never_send entries, the hub's own keys, and whatever has the form of a hub's token.
 func NewGuard(neverSend, keys []string) *Guard {
 	g := &Guard{bySentence: len(neverSend) > 0}
 	for i, entry := range neverSend {
@@ -32,11 +28,13 @@ func NewGuard(neverSend, keys []string) *Guard {
 			g.add(elements, fmt.Sprintf("entry %d of never_send", i+1))
 		}
 	}
-	for _, key := range withKeys(keys) {
-		if len(key) >= minKey && (slices.Contains(keys, key) || !isWord(key)) {
-			g.add(literal(marksOf(key)), "one of the hub's own secrets")
+	for _, key := range keys {
+		g.bySentence = g.bySentence || len(key) < longKey
+		for _, one := range append(keysIn(key), key) {
+			g.add(spelling(one), "one of the hub's own secrets")
 		}
 	}
+	g.add(anyToken, "a token of a hub")
 	return g
 }
 

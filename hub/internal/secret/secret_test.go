@@ -61,8 +61,8 @@ func TestSecretSplitAcrossTokensNeverLeaves(t *testing.T) {
 }
 
 func TestOtherTextPassesWhole(t *testing.T) {
-	g := NewGuard([]string{"41.50", "200", "Project Falcon"}, []string{"ollama", "sk-0123456789abcdef"})
-	for _, text := range []string{"141.50", "41.55 or 41.501", "4150 and 41 50", "200.5 0.2001", "1200", "Project Falco. Ollama sk-0123", "好。 41"} {
+	g := NewGuard([]string{"41.50", "200", "Project Falcon"}, []string{"sk-0123456789abcdef"})
+	for _, text := range []string{"141.50", "41.55 or 41.501", "4150 and 41 50", "200.5 0.2001", "1200", "Project Falco. sk-0123", "好。 41"} {
 		if released, stopped := stream(g, strings.Split(text, "")...); stopped || released != text {
 			t.Errorf("%q: released %q, stopped %v", text, released, stopped)
 		}

@@ -56,7 +56,10 @@ func (h *hearing) follow(ctx context.Context, client *a2aclient.Client) error {
 	for event, err := range client.SendStreamingMessage(ctx, &a2a.SendMessageRequest{Message: message, Config: &a2a.SendMessageConfig{ReturnImmediately: polls}}) {
 		if _, reset := errors.AsType[*net.OpError](err); h.task != "" && (reset || errors.Is(err, io.ErrUnexpectedEOF)) {
 			break
-		} else if err != nil {
+		} else if errors.Is(err, a2a.ErrUnsupportedOperation) && h.status.State == "" {
+			h.task = "" // One that takes no message now may yet go on by itself, and so is not cancelled.
+		}
+		if err != nil {
 			return unwrapped(err)
 		}
 		// A task that goes on may first be shown as it stood.
