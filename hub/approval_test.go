@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -80,9 +79,10 @@ func TestPeersEditIsNotApprovedByOneWhoHasSeenNoOutcome(t *testing.T) {
 }
 
 func TestPostThatTheWebhookWillNeverTakeHoldsUpNoOther(t *testing.T) {
+	var refused atomic.Bool
 	posted := make(chan string, 10)
 	hook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), "Lunch") {
+		if body, _ := io.ReadAll(r.Body); !refused.Swap(true) {
 			w.WriteHeader(http.StatusBadRequest)
 		} else {
 			posted <- string(body)
@@ -95,8 +95,8 @@ func TestPostThatTheWebhookWillNeverTakeHoldsUpNoOther(t *testing.T) {
 	bob.write("agents/rep.yaml", "public: {}")
 	ada.invite(1)
 	bob.asked(approval.Invitation)
-	post[any](ada, "/conversations", fields{"peer": "bob", "topic": "Tea"})
-	contains(t, <-posted, "Tea")
+	next := ada.invite(1)
+	contains(t, <-posted, next)
 }
 
 func TestRejectedOutcomeIsResubmittedOrReopened(t *testing.T) {
@@ -166,9 +166,9 @@ func TestInboxHoldsWhatWaitsAndTheWebhookMissesNone(t *testing.T) {
 	bob.settings("")
 	bob.write("agents/rep.yaml", "public: {}")
 	id := post[conversation.Conversation](ada, "/conversations", fields{"peer": "bob", "topic": "<!channel>", "rounds": 1}).ID
-	contains(t, <-posted, `{"hub":"bob","text":"ada invites you to a conversation",`, `"kind":"invitation"`, id)
+	contains(t, <-posted, `{"hub":"bob","text":"ada invites you to a conversation",`, `"kind":"invitation"`, id, "!channel")
 	post[any](bob, bob.asked(approval.Invitation)+"/approve", nil)
-	contains(t, <-posted, `"kind":"handoff"`, "May I?")
+	contains(t, <-posted, `"kind":"handoff"`, id, "!May I?")
 	bob.stop()
 	bob.start()
 	post[any](bob, bob.asked(approval.Handoff)+"/approve", fields{"note": "Go ahead"})

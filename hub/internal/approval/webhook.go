@@ -20,6 +20,21 @@ var webhookClient = http.Client{
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
+// notice says what kind of question waits, and where. The receiver is often a shared channel, so it has
+// only the hub's own words and names, and nothing that a model, a tool or a peer has written.
+type notice struct {
+	Hub string `json:"hub"`
+	// Text is what chat services show, and they read markup in it. A title has none.
+	Text         string    `json:"text"`
+	ID           string    `json:"id"`
+	Kind         Kind      `json:"kind"`
+	Conversation string    `json:"conversation,omitempty"`
+	Execution    string    `json:"execution,omitempty"`
+	Agent        string    `json:"agent,omitempty"`
+	Tool         string    `json:"tool,omitempty"`
+	Created      time.Time `json:"created"`
+}
+
 // webhook passes over a question that the receiver will never take, which would hold up all that follow.
 func webhook(log *slog.Logger) func(context.Context, *config.Settings, []Approval) (int, error) {
 	return func(ctx context.Context, settings *config.Settings, questions []Approval) (int, error) {
@@ -37,12 +52,8 @@ func postWebhook(ctx context.Context, settings *config.Settings, questions []App
 	if settings.Notify.Webhook == "" {
 		return len(questions), nil
 	}
-	body, err := json.Marshal(struct {
-		Hub string `json:"hub"`
-		// Text is what chat services show, and they read markup in it. A title has none.
-		Text string `json:"text"`
-		Approval
-	}{settings.Name, questions[0].Title, questions[0]})
+	q := questions[0]
+	body, err := json.Marshal(notice{settings.Name, q.Title, q.ID, q.Kind, q.Conversation, q.Execution, q.Agent, q.Tool, q.Created})
 	if err != nil {
 		return 0, err
 	}
