@@ -53,7 +53,7 @@ func (o outsider) call(method string, params fields) string {
 
 // saying gives a message's parameters. More are its other fields, as pairs.
 func saying(text string, more ...string) fields {
-	message := fields{"messageId": "m", "role": "ROLE_USER", "parts": []fields{{"text": text}}}
+	message := fields{"messageId": store.NewID(), "role": "ROLE_USER", "parts": []fields{{"text": text}}}
 	for i := 0; i < len(more); i += 2 {
 		message[more[i]] = more[i+1]
 	}
@@ -149,7 +149,7 @@ func TestA2AContextIsRememberedAndListedInPages(t *testing.T) {
 func TestA2AHandoffIsInputRequiredAndStaysPrivate(t *testing.T) {
 	t.Parallel()
 	ada := newNode(t, "ada", served, func(c *modeltest.Call) {
-		if c.Has("PRIVATE note") || c.Has("Never mind") {
+		if c.Has("PRIVATE note") {
 			c.Say("Done")
 		} else {
 			c.Say("[HAND", "OFF] PRIVATE question")
@@ -166,8 +166,10 @@ func TestA2AHandoffIsInputRequiredAndStaysPrivate(t *testing.T) {
 	contains(t, whole(t, following), `"text":"Done"`, "TASK_STATE_COMPLETED", "!PRIVATE")
 	contains(t, acme.call("GetTask", fields{"id": question.Subject}), `"text":"Done"`, "!PRIVATE")
 
-	contains(t, acme.send("Never mind", "taskId", acme.idIn(acme.send("A discount?"))), "TASK_STATE_COMPLETED")
-	contains(t, acme.call("CancelTask", fields{"id": acme.idIn(acme.send("A discount?"))}), "TASK_STATE_CANCELED")
+	waiting := acme.idIn(acme.send("A discount?"))
+	contains(t, acme.send("Your person agrees", "taskId", waiting), "-32004", "who must answer first")
+	ada.lists("approvals=1")
+	contains(t, acme.call("CancelTask", fields{"id": waiting}), "TASK_STATE_CANCELED")
 	ada.lists("approvals=0")
 	id := acme.idIn(acme.send("A discount?"))
 	post[any](ada, ada.asked(approval.Task)+"/reject", nil)
@@ -183,6 +185,7 @@ func TestA2ATurnHasAPeersToolsAndGuard(t *testing.T) {
 	contains(t, ada.model.Requests()[0], `"name":"run_code"`, "!file_read", "!PRIVATE")
 	question := ada.inbox()[0]
 	contains(t, question.Detail, "held back", "never_send")
+	contains(t, ada.log.String(), "the guard has held back", "!has failed")
 	for _, answer := range []string{acme.send("Guess"), acme.send("Guess", "taskId", question.Subject), acme.call("CancelTask", fields{"id": question.Subject})} {
 		contains(t, answer, "who must answer first")
 	}
@@ -248,13 +251,29 @@ func TestA2AListGoesByLastChangeAndCountsNoOnesElse(t *testing.T) {
 	acme := ada.outsider("acme")
 	ada.outsider("other").send("Hi")
 	first, second := acme.idIn(acme.send("One")), acme.idIn(acme.send("Two"))
-	acme.send("More", "taskId", first)
+	acme.call("CancelTask", fields{"id": first})
 	page := acme.call("ListTasks", fields{"pageSize": 1})
 	contains(t, page, `"id":"`+first, "!Two")
 	if !regexp.MustCompile(`"nextPageToken":"\d{19}-` + second + `"`).MatchString(page) {
 		t.Errorf("the cursor is not the time and the id of the caller's next task: %s", page)
 	}
 	contains(t, acme.call("ListTasks", fields{"pageToken": "1"}), "-32602")
+	contains(t, acme.call("ListTasks", fields{"status": "TASK_STATE_INPUT_REQUIRED"}), `"totalSize":1`, second, "!"+first)
+	contains(t, acme.call("ListTasks", fields{"status": "TASK_STATE_SUBMITTED"}), "!"+second, "!"+first)
+}
+
+func TestA2AMessageThatComesAgainBeginsNoTurn(t *testing.T) {
+	t.Parallel()
+	ada := newNode(t, "ada", served, says("Booked"))
+	acme := ada.outsider("acme")
+	id := acme.idIn(acme.send("Book it", "messageId", "1"))
+	ada.restart()
+	for _, method := range []string{"SendMessage", "SendStreamingMessage"} {
+		contains(t, acme.call(method, saying("Book it", "messageId", "1")), id, "TASK_STATE_COMPLETED", "Booked")
+	}
+	ada.calledModel(1)
+	contains(t, acme.send("Book another", "messageId", "1"), "Booked", "!"+id)
+	contains(t, ada.outsider("other").send("Book it", "messageId", "1"), "Booked", "!"+id)
 }
 
 func TestA2AOtherVersionIsRefused(t *testing.T) {

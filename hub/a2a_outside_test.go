@@ -157,6 +157,25 @@ func TestA2AOutsideAgentIsSentNothingGuarded(t *testing.T) {
 	equal(t, heard.String(), "")
 }
 
+func TestA2APrivateAgentsNeverSendHoldsWhoeverPassesItOn(t *testing.T) {
+	t.Parallel()
+	url, heard := vendor(t, goodCard, emits(inState("COMPLETED", "Done")))
+	ada := newNode(t, "ada", "delegates: [acme]", afterTools(task("acme")))
+	ada.declare("acme", url, "")
+	ada.write("agents/analyst.yaml", "description: Can do it\nnever_send: [do it]")
+	const held = "nothing was sent to acme, as it holds entry 1 of never_send in agents/"
+	contains(t, ada.talk("", "Go").last().Answer, held+"analyst.yaml")
+	contains(t, ada.reaches(ada.execute("steps: [{id: a, agent: acme}]", "Do it"), workflow.Failed), held)
+	equal(t, heard.String(), "")
+
+	done, _ := ada.tell("acme", "", "Do it")
+	equal(t, done.Answer, "Done")
+	ada.write("agents/rep.yaml", ada.read("agents/acme.yaml")+"\nnever_send: [Falcon]")
+	contains(t, ada.talk("", "Falcon").String(), "never_send in agents/rep.yaml")
+	ada.write("agents/analyst.yaml", "never_send: ['*']")
+	contains(t, ada.request("GET /api/status", ""), "analyst.yaml:1: this never_send entry is empty")
+}
+
 func TestA2AOneHubAsksAnother(t *testing.T) {
 	t.Parallel()
 	bob := newNode(t, "bob", served, echoes)
@@ -247,6 +266,7 @@ func TestA2AAnswerAfterAHandoffReachesTheChat(t *testing.T) {
 	post[any](ada, "/secrets/BOB", fields{"value": caller.token})
 	handOff := func(thread, note string) fields {
 		contains(t, ada.talk(thread, "A discount?").last().Answer, "I will ask.")
+		contains(t, ada.talk(thread, "Well?").String(), "who must answer first")
 		id := bob.inbox()[0].Subject
 		post[any](bob, bob.asked(approval.Task)+"/approve", fields{"note": note})
 		return fields{"id": id}

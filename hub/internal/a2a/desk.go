@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 	"log/slog"
+	"time"
 
 	sdk "github.com/a2aproject/a2a-go/v2/a2a"
 
@@ -58,10 +59,8 @@ func (d *desk) ListTasks(ctx context.Context, request *sdk.ListTasksRequest) (*s
 	if limit < 1 || limit > 100 {
 		return nil, sdk.NewError(sdk.ErrInvalidParams, "pageSize is from 1 to 100")
 	}
-	found, err := d.tasks.List(api.CallerOf(ctx), d.agent, request.PageToken, limit, func(t task.Task) bool {
-		return cmp.Or(request.ContextID, t.Context) == t.Context && cmp.Or(request.Status, states[t.State]) == states[t.State] &&
-			(request.StatusTimestampAfter == nil || !t.Updated.Before(*request.StatusTimestampAfter))
-	})
+	wanted := task.Filter{Context: request.ContextID, State: stateOf(request.Status), Since: *cmp.Or(request.StatusTimestampAfter, new(time.Time))}
+	found, err := d.tasks.List(api.CallerOf(ctx), d.agent, wanted, request.PageToken, limit)
 	if err != nil {
 		return nil, d.fault(ctx, err, sdk.ErrServerError)
 	}
@@ -92,7 +91,7 @@ func (d *desk) SendMessage(ctx context.Context, request *sdk.SendMessageRequest)
 	options := cmp.Or(request.Config, new(sdk.SendMessageConfig))
 	if err != nil {
 		return nil, err
-	} else if options.ReturnImmediately {
+	} else if options.ReturnImmediately || t.State != task.Working {
 		return taskOf(t, options.HistoryLength), nil
 	}
 	for news, err := range d.tasks.Follow(ctx, t) {
@@ -108,7 +107,11 @@ func (d *desk) SendMessage(ctx context.Context, request *sdk.SendMessageRequest)
 
 func (d *desk) SendStreamingMessage(ctx context.Context, request *sdk.SendMessageRequest) iter.Seq2[sdk.Event, error] {
 	t, err := d.send(ctx, request)
-	return d.stream(ctx, t, cmp.Or(request.Config, new(sdk.SendMessageConfig)).HistoryLength, err)
+	history := cmp.Or(request.Config, new(sdk.SendMessageConfig)).HistoryLength
+	if err == nil && t.State != task.Working { // The message has come before, and its turn is over.
+		return func(yield func(sdk.Event, error) bool) { yield(taskOf(t, history), nil) }
+	}
+	return d.stream(ctx, t, history, err)
 }
 
 func (d *desk) SubscribeToTask(ctx context.Context, request *sdk.SubscribeToTaskRequest) iter.Seq2[sdk.Event, error] {

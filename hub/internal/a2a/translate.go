@@ -16,6 +16,19 @@ var states = map[string]sdk.TaskState{
 	task.Completed: sdk.TaskStateCompleted, task.Failed: sdk.TaskStateFailed, task.Cancelled: sdk.TaskStateCanceled,
 }
 
+// stateOf gives "" for any state, and for one of A2A's that the hub lacks, a state that no task is in.
+func stateOf(wanted sdk.TaskState) string {
+	for state, named := range states {
+		if named == wanted {
+			return state
+		}
+	}
+	if wanted == "" {
+		return ""
+	}
+	return "other"
+}
+
 // messageOf joins the texts. Several parts of data become a list.
 func messageOf(request *sdk.SendMessageRequest) (m task.Message, err error) {
 	sent := request.Message

@@ -25,7 +25,8 @@ var Retention = retention.Rule{Stream: listStream, Period: retention.Runs, Expir
 	} else {
 		tx.Delete(r.contextKey(r.Context))
 	}
-	tx.Delete(r.ownedKey())
+	r.unshelve(tx)
+	tx.Delete(r.messageKey())
 	tx.Delete(recordPrefix + id)
 	tx.Drop(r.stream())
 	return true

@@ -3,7 +3,9 @@ package task
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
@@ -20,7 +22,7 @@ const maxID = 256
 
 var errHeld = refusal.Forbidden.Errorf("a task of this token waits for the agent's person, who must answer first")
 
-// Message is a caller's. With a Task it goes on with that, and otherwise it begins one, in a Context or in a new one.
+// Message is a caller's. It begins a task, in a Context or in a new one. One for a Task is refused.
 type Message struct {
 	ID, Task, Context, Text string
 	Data                    json.RawMessage
@@ -40,62 +42,76 @@ func (m Message) check(limit config.Size) error {
 	return nil
 }
 
-// Send has an agent begin its turn, which goes on whether or not the caller waits.
+// hash is the same only for a message that is sent again. A caller that reuses an id for other words loses none.
+func (m Message) hash() string {
+	if m.ID == "" {
+		return ""
+	}
+	return fmt.Sprintf("%.16x", sha256.Sum256(store.JSON(m)))
+}
+
+// Send has an agent begin its turn, which goes on whether or not the caller waits. A message that has come before gives its task as that stands.
 func (t *Tasks) Send(who auth.Caller, name string, m Message) (Task, error) {
 	d, err := t.deskOf(who, name)
 	limits := t.agents.Config.Now().Limits
 	if err = cmp.Or(err, m.check(limits.Message)); err != nil {
 		return Task{}, err
 	}
+	r := &record{Task: Task{ID: store.NewID(), Context: cmp.Or(m.Context, store.NewID())}, desk: d, Message: m.hash()}
 	return store.Write(t.store, func(tx *store.Tx) (Task, error) {
-		r, err := d.take(tx, m)
-		if err != nil {
-			return Task{}, err
+		if m.Task != "" {
+			return Task{}, d.refuseMore(&tx.Snapshot, m.Task)
+		} else if id := ""; tx.Get(r.messageKey(), &id) && tx.Get(recordPrefix+id, r) {
+			return r.shown(&tx.Snapshot), nil
 		}
 		var used usage
 		switch tx.Get(usagePrefix+d.Owner, &used); {
 		case used.Held > 0:
 			return Task{}, errHeld
-		case r.State == "" && used.Open >= limits.PeerConversations:
+		case used.Open >= limits.PeerConversations:
 			return Task{}, refusal.TooMany.Errorf("this token has %d open tasks, which is the most; cancel some", used.Open)
 		case config.Size(used.Bytes) >= limits.PeerStorage:
 			return Task{}, refusal.TooLarge.Errorf("this token's tasks have filled their %s", limits.PeerStorage)
-		case turnsIn(r.siblings(&tx.Snapshot)) >= wire.MaxRounds:
+		case turnsIn(d.tasksIn(&tx.Snapshot, r.Context)) >= wire.MaxRounds:
 			return Task{}, refusal.TooLarge.Errorf("a context has at most %d turns; begin another", wire.MaxRounds)
 		}
 		if err := t.agents.Afford(&tx.Snapshot, t.account(d)); err != nil {
 			return Task{}, refusal.TooMany.Errorf("%s", err)
 		}
+		r.enlist(tx)
 		r.move(tx, Working, Entry{Origin: contract.OriginPeer, MessageID: m.ID, Text: m.Text, Data: m.Data})
 		t.begin(tx, *r)
 		return r.shown(&tx.Snapshot), nil
 	})
 }
 
-// take gives the task that a message is for.
-func (d desk) take(tx *store.Tx, m Message) (*record, error) {
-	if m.Task != "" {
-		r, err := d.find(&tx.Snapshot, m.Task)
-		if err == nil && r.State != Asking {
-			err = refusal.Conflict.Errorf("that task is %s, and takes no message; send one with its context alone", r.State)
-		} else if err == nil && cmp.Or(m.Context, r.Context) != r.Context {
-			err = refusal.Invalid.Errorf("that task is in another context")
-		}
-		return r, err
+// refuseMore says why a task takes no other message. One would otherwise answer in the person's place, or change what they are asked about.
+func (d desk) refuseMore(s *store.Snapshot, id string) error {
+	switch r, err := d.find(s, id); {
+	case err != nil:
+		return err
+	case r.State == Asking:
+		return refusal.Conflict.Errorf("that task waits for the agent's person, who must answer first")
+	default:
+		return refusal.Conflict.Errorf("that task is %s, and takes no message; send one with its context alone", r.State)
 	}
-	r := &record{Task: Task{ID: store.NewID(), Context: cmp.Or(m.Context, store.NewID())}, desk: d}
-	r.Seq = tx.Append(listStream, []byte(r.ID)).Seq
-	tx.Put(r.ownedKey(), r.ID)
-	var ids []string
-	tx.Get(d.contextKey(r.Context), &ids)
-	tx.Put(d.contextKey(r.Context), append(ids, r.ID))
-	return r, nil
 }
 
-// siblings gives the stored tasks of its context, oldest first.
-func (r *record) siblings(s *store.Snapshot) (all []record) {
+// enlist has a new task found by its age, its context and its message.
+func (r *record) enlist(tx *store.Tx) {
+	tx.Append(listStream, []byte(r.ID))
 	var ids []string
-	s.Get(r.contextKey(r.Context), &ids)
+	tx.Get(r.contextKey(r.Context), &ids)
+	tx.Put(r.contextKey(r.Context), append(ids, r.ID))
+	if r.Message != "" {
+		tx.Put(r.messageKey(), r.ID)
+	}
+}
+
+// tasksIn gives the stored tasks of a context, oldest first.
+func (d desk) tasksIn(s *store.Snapshot, contextID string) (all []record) {
+	var ids []string
+	s.Get(d.contextKey(contextID), &ids)
 	for _, id := range ids {
 		if sibling := (record{}); s.Get(recordPrefix+id, &sibling) {
 			all = append(all, sibling)
@@ -147,14 +163,7 @@ func (t *Tasks) cancel(tx *store.Tx, r *record) {
 
 // abandon cancels the open tasks of a revoked token, whose answers nobody could read.
 func (t *Tasks) abandon(revoked auth.Token) error {
-	open, err := store.Read(t.store, func(s *store.Snapshot) (open []string, _ error) {
-		for r := range owned(s, revoked.ID+"/") {
-			if !Final(r.State) {
-				open = append(open, r.ID)
-			}
-		}
-		return open, nil
-	})
+	open, err := store.Read(t.store, func(s *store.Snapshot) ([]string, error) { return openOf(s, revoked.ID), nil })
 	for _, id := range open {
 		err = cmp.Or(err, t.store.Update(func(tx *store.Tx) error {
 			if r := new(record); tx.Get(recordPrefix+id, r) && !Final(r.State) {

@@ -25,7 +25,9 @@ import (
 const (
 	recordPrefix  = "task/"         // id → record; also its stream of Entries
 	workingPrefix = "task-working/" // the ids of those with a turn under way
-	ownedPrefix   = "task-of/"      // desk/seq → id
+	shelfPrefix   = "task-shelf/"   // shelf/place, for each task on it
+	countPrefix   = "task-count/"   // shelf → how many are on it
+	messagePrefix = "task-message/" // desk/hash → the id of the task that it began
 	contextPrefix = "task-context/" // desk/hash → the ids of its tasks
 	usagePrefix   = "task-usage/"   // owner → usage
 	listStream    = "tasks"         // every id, in order
@@ -34,7 +36,7 @@ const (
 // The states of a Task.
 const (
 	Working = "working"
-	// Asking says that the agent waits for its person, or for more from the caller.
+	// Asking says that the agent waits for its person.
 	Asking    = "asking"
 	Completed = "completed"
 	Failed    = "failed"
@@ -70,7 +72,8 @@ type Entry struct {
 type record struct {
 	Task
 	desk
-	Seq      uint64
+	// Message is the hash of the one that began it.
+	Message  string `json:",omitempty"`
 	Bytes    int64
 	Question string `json:",omitempty"`
 	// Held says that the question is about a reply that the guard has stopped. Only a person ends that,
@@ -90,8 +93,8 @@ func (d desk) contextKey(id string) string {
 	return fmt.Sprintf("%s%s%.16x", contextPrefix, d.key(), sha256.Sum256([]byte(id)))
 }
 
-func (r *record) stream() string   { return recordPrefix + r.ID }
-func (r *record) ownedKey() string { return fmt.Sprintf("%s%s%016x", ownedPrefix, r.key(), r.Seq) }
+func (r *record) stream() string     { return recordPrefix + r.ID }
+func (r *record) messageKey() string { return messagePrefix + r.key() + r.Message }
 
 // usage is what a token has open, and stored.
 type usage struct {
@@ -164,7 +167,7 @@ func (r *record) move(tx *store.Tx, state string, said Entry) {
 	var used usage
 	if tx.Get(usagePrefix+r.Owner, &used); r.State == "" {
 		used.Open++
-	} else if Final(state) {
+	} else if r.unshelve(tx); Final(state) {
 		used.Open--
 	}
 	if r.Question != "" {
@@ -181,6 +184,7 @@ func (r *record) move(tx *store.Tx, state string, said Entry) {
 	} else {
 		tx.Delete(workingPrefix + r.ID)
 	}
+	r.shelve(tx)
 	said.Task = r.Task
 	body := store.JSON(said)
 	tx.Append(r.stream(), body)

@@ -25,7 +25,9 @@ func (t *Tasks) begin(tx *store.Tx, r record) {
 			defer cancel()
 			defer t.turns.CompareAndDelete(r.ID, &cancel)
 			answer, failure := t.speak(ctx, r)
-			if failure != nil && ctx.Err() == nil {
+			if isHeld(failure) {
+				t.log.Warn("the guard has held back a task's reply", "task", r.ID, "caller", r.Caller, "run", answer.Run, "reason", failure)
+			} else if failure != nil && ctx.Err() == nil {
 				t.log.Warn("a task has failed", "task", r.ID, "caller", r.Caller, "run", answer.Run, "error", failure)
 			}
 			for t.ctx.Err() == nil { // If the hub stops first, its next start ends the task.
@@ -48,7 +50,7 @@ func (t *Tasks) speak(ctx context.Context, r record) (agent.Answer, error) {
 		Rounds:  wire.MaxRounds, MaxSize: int(t.agents.Config.Now().Limits.Message),
 	}
 	err := t.store.View(func(s *store.Snapshot) error {
-		siblings := r.siblings(s)
+		siblings := r.tasksIn(s, r.Context)
 		turn.Round = min(turnsIn(siblings), turn.Rounds)
 		siblings = slices.DeleteFunc(siblings, func(other record) bool { return other.ID == r.ID || other.State == Working })
 		for _, one := range append(siblings, r) {
@@ -73,14 +75,18 @@ func (t *Tasks) speak(ctx context.Context, r record) (agent.Answer, error) {
 	return t.agents.SpeakPublicly(ctx, turn)
 }
 
+func isHeld(failure error) bool {
+	_, held := errors.AsType[*secret.Found](failure)
+	return held
+}
+
 // end tells the caller neither why a turn has failed or stopped, nor what the agent asks its person.
 func end(tx *store.Tx, id string, answer agent.Answer, failure error) error {
 	var r record
 	said := Entry{Origin: contract.OriginSelf, Text: answer.Text, Data: answer.Data, Run: answer.Run}
-	_, held := errors.AsType[*secret.Found](failure)
 	switch tx.Get(recordPrefix+id, &r); {
 	case r.State != Working:
-	case held:
+	case isHeld(failure):
 		r.Held = true
 		r.ask(tx, Entry{}, "Its reply was held back, as "+failure.Error()+". "+r.Caller+" can ask nothing more until you answer.")
 	case failure != nil:
