@@ -68,7 +68,7 @@ func TestByProductsGoByTheirAgeAndLeaveNothingBehind(t *testing.T) {
 	ada := newNode(t, "ada", forgetful, echoes)
 	c := ada.onCalendar(time.Now())
 	ada.write("workflows/hear.yaml", "triggers: [{event: flow.said}]"+idle)
-	ada.write("workflows/flow.yaml", "triggers: [{webhook: true}]\nsteps: [{id: ask, approval: Well}, {id: say, agent: rep, publish: [said]}]")
+	ada.write("workflows/flow.yaml", "triggers: [{webhook: true}]\nsteps: [{id: ask, approval: Well}, {id: say, agent: rep, input: Hello, publish: [said]}]")
 	deliver := func() string {
 		return ada.request("POST /api/workflows/flow/webhook", "Hello", "Idempotency-Key", "k")
 	}

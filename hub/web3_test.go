@@ -149,6 +149,7 @@ func TestEachTransferStartsOneWorkflowWhateverBreaks(t *testing.T) {
 	if slices.Sort(want); !slices.Equal(got, want) || len(get[[]workflow.Execution](n, "/executions")) != len(want) || len(get[[]capability.Event](n, "/events")) != len(want) {
 		t.Errorf("the workflow has saved %q, and not %q, of %v", got, want, get[any](n, "/events"))
 	}
+	contains(t, n.request("GET /api/executions/"+n.executions("transfer", 1)[0].ID, ""), `"has_read_peer":true`) // Anyone can name a token.
 	n.calledModel(0)
 }
 
@@ -256,7 +257,7 @@ func TestTheWeb3StartersReportsRunFromEndToEnd(t *testing.T) {
 			c.Say(fmt.Sprintf(`{"summary": "It got TST.", "tokens": [{"chain": "ethereum", "address": %q}]}`, coin))
 		case c.Has("Summarize that address"):
 			c.Use("get_recent_transfers", fmt.Sprintf(`{"chain": "ethereum", "address": %q}`, wallet))
-		case c.Has("Check the token " + coin):
+		case c.Has("Check the token [quote 1] on [quote 2].") && c.Has(coin):
 			c.Say("Verdict: unknown.")
 		case c.Has("It got TST.") && c.Has("Verdict: unknown."):
 			c.Say("One trade, of a token that is unchecked.")

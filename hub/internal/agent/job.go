@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -34,11 +35,26 @@ type Request struct {
 	About string `json:",omitempty"`
 }
 
+func (r Request) quotes() Quotes { return cmp.Or(r.Step, &StepOf{}).Quotes }
+
 func (r Request) origin() string {
-	if r.Lounge {
+	switch quoting := len(r.quotes()) > 0; {
+	case quoting && r.Tainted:
+		return contract.OriginPeer
+	case quoting || r.Lounge:
 		return contract.OriginAgent
 	}
 	return contract.OriginPerson
+}
+
+// message gives the Request as an agent is to get it. A plugin goes by the origin, and never_send
+// must see a text whole before that leaves for an outside agent, so only a model gets labels.
+func (r Request) message(to *config.Agent) *contract.Message {
+	m := &contract.Message{Origin: r.origin(), Text: r.Text}
+	if to.Plugin == "" && to.Outside == nil {
+		m.Text = r.quotes().Label(r.Text)
+	}
+	return m
 }
 
 // StepOf is what a workflow's step asks of its run.
@@ -48,6 +64,8 @@ type StepOf struct {
 	Named []string `json:",omitempty"`
 	// Schema is that of its answer, if that has one.
 	Schema json.RawMessage `json:",omitempty"`
+	// Quotes are the parts of its text that are not the person's.
+	Quotes Quotes `json:",omitempty"`
 	// Outward says that its answer may be passed to a peer, by its own workflow or by one that this starts.
 	Outward bool `json:",omitempty"`
 	// Cause is handed on to the events that its plugins publish. With FromPeer, its input may quote a peer.
@@ -64,6 +82,8 @@ type Result struct {
 	// Writes tells, of a run that gave no answer, the calls that may have changed something.
 	Writes  string
 	Tainted bool
+	// Swayed says that the answer may rest on more than the words of the person and their agents.
+	Swayed bool
 	// Origin is the answer's, and Given the memories that the run has had. Those from before a restart have only their ids.
 	Origin string
 	Given  []Recalled
@@ -110,10 +130,7 @@ func (r *Runner) launch(record Run, request Request, begun bool) {
 	current := r.enter(context.Background(), record, Account{})
 	if current.step = request.Step; current.step != nil {
 		step := request.Step
-		current.ctx = capability.WithCause(current.ctx, func() capability.Cause {
-			return capability.Cause{Hops: step.Hops, Root: step.Root, FromPeer: current.Tainted()}
-		})
-		if step.FromPeer {
+		if current.ctx = capability.WithCause(current.ctx, step.Cause); step.FromPeer {
 			current.account = r.WorkflowAccount(step.Workflow)
 		}
 	}
@@ -144,8 +161,9 @@ func (r *run) work(request Request, begun bool) error {
 		top.voice = r.draft
 		history, err := r.history(request.Thread)
 		if err == nil {
-			result.Answer, result.Messages, err = top.answer(history, &contract.Message{Origin: request.origin(), Text: request.Text})
+			result.Answer, result.Messages, err = top.answer(history, request.message(agent))
 		}
+		result.Swayed = agent.Plugin != "" || len(request.quotes()) > 0 || r.hasLookedOut()
 		return err
 	})
 	if errors.Is(err, tool.ErrSuspended) {
@@ -171,6 +189,13 @@ func (r *run) work(request Request, begun bool) error {
 		endTurn(tx)
 		return nil
 	})
+}
+
+// hasLookedOut reports whether a run has called a tool, or been given a peer's text or an untrusted memory.
+func (r *run) hasLookedOut() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.record.ToolCalls > 0 || r.Tainted() || slices.ContainsFunc(r.given, func(m Recalled) bool { return !Trusted(m.Origin) })
 }
 
 func (r *run) history(thread string) (history History, err error) {

@@ -16,6 +16,10 @@ type occasion struct {
 	by, request string
 	// details are the whiteboard's trigger.
 	details map[string]any
+	// from is the source of both, if they have one.
+	from []string
+	// asked is the trigger's own request, which takes the place of the other.
+	asked string
 	capability.Cause
 }
 
@@ -29,10 +33,16 @@ func (w *Workflows) begin(tx *store.Tx, v version, o occasion) Execution {
 	}
 	tx.Append(listStream, []byte(x.ID))
 	tx.Append(listStream+"/"+strings.ToLower(v.Name), []byte(x.ID))
-	request, _ := template.JSON(o.request)
-	details, _ := template.JSON(o.details)
-	x.emit(event{Type: eventWrote, Key: plan.Request, Value: request, By: o.by})
-	x.emit(event{Type: eventWrote, Key: plan.Trigger, Value: details, By: o.by})
+	write := func(key string, value any, from []string) {
+		text, _ := template.JSON(value)
+		x.emit(event{Type: eventWrote, Key: key, Value: text, By: o.by, From: from})
+	}
+	if o.asked != "" {
+		write(plan.Request, o.asked, nil)
+	} else {
+		write(plan.Request, o.request, o.from)
+	}
+	write(plan.Trigger, o.details, o.from)
 	chain := 0
 	if o.Root != "" {
 		tx.Get(chainPrefix+o.Root, &chain)

@@ -35,7 +35,7 @@ func (w *Workflows) startCall(x *execution, t *task, work map[string]any) error 
 		origin.Account = w.agents.WorkflowAccount(x.Workflow)
 	}
 	x.tx.Then(func() {
-		ctx, cancel := context.WithCancel(capability.WithCause(w.agents.LendModel(w.ctx, asked.Name, origin), func() capability.Cause { return cause }))
+		ctx, cancel := context.WithCancel(capability.WithCause(w.agents.LendModel(w.ctx, asked.Name, origin), cause))
 		w.calls.Store(c.task, cancel)
 		w.spawn(func() {
 			defer w.calls.Delete(c.task)

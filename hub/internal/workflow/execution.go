@@ -161,8 +161,8 @@ func (x *execution) cause() capability.Cause {
 	return capability.Cause{Hops: x.Hops + 1, Root: cmp.Or(x.Root, x.ID), FromPeer: x.tainted}
 }
 
-func (x *execution) taint(fromPeer bool) {
-	if fromPeer && !x.tainted {
+func (x *execution) taint(outside bool) {
+	if outside && !x.tainted {
 		x.emit(event{Type: eventTainted})
 	}
 }

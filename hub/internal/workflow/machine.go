@@ -113,7 +113,7 @@ func (m *machine) consider(step *plan.Step) error {
 	}
 	items, err := m.items(step)
 	if err == nil {
-		m.emit(event{Type: Running, Step: step.Index, Items: items})
+		m.emit(event{Type: Running, Step: step.Index, Items: items, From: m.itemSources(step)})
 		m.candidates = append(m.candidates, step.Index) // It may have none.
 	}
 	return err
@@ -204,7 +204,7 @@ func (m *machine) complete(step *plan.Step) error {
 		} else if err := m.plan.Schemas[step.Output].Check(m.output(step.Index)); err != nil {
 			return fmt.Errorf("its output misses the schema of %s: %w", step.Output, err)
 		}
-		m.emit(event{Type: eventWrote, Step: step.Index, Key: step.Output, By: m.author(step)})
+		m.emit(event{Type: eventWrote, Step: step.Index, Key: step.Output, By: m.author(step), From: m.outputSources(step)})
 	}
 	again := step.Loop != nil && at.rounds+1 < step.Loop.Max
 	if again && step.More != nil {

@@ -46,7 +46,7 @@ func (w *Workflows) react(id string, body []byte) (effect, error) {
 	if o == nil || err != nil {
 		return nil, err
 	}
-	o.request, o.details["time"] = cmp.Or(t.Request, o.request), time.Now().Format(time.RFC3339)
+	o.asked, o.details["time"] = t.Request, time.Now().Format(time.RFC3339)
 	v, err := w.versionOf(t.of)
 	return func(tx *store.Tx) error { w.begin(tx, v, *o); return nil }, err
 }
@@ -58,7 +58,7 @@ func published(t config.Trigger, body []byte) (*occasion, error) { //nolint:unpa
 	}
 	data := template.Decode(e.Data)
 	return &occasion{
-		by: "the event " + e.Topic, request: cmp.Or(template.Text(data), e.Topic), Cause: e.Cause,
+		by: "the event " + e.Topic, request: cmp.Or(template.Text(data), e.Topic), from: []string{fromEvent}, Cause: e.Cause,
 		details: map[string]any{"kind": "event", "topic": e.Topic, "key": e.Key, "data": data, "source": e.Plugin + e.Workflow},
 	}, nil
 }
@@ -76,7 +76,7 @@ func (w *Workflows) approved(_ config.Trigger, body []byte) (*occasion, error) {
 	details["kind"] = "conversation"
 	return &occasion{
 		by: "a conversation with " + transcript.Peer, request: strings.TrimSpace(transcript.Topic + "\n\n" + transcript.Outcome.Summary),
-		details: details, Cause: capability.Cause{Hops: held.Hops, Root: held.Root, FromPeer: true},
+		details: details, from: []string{fromPeer}, Cause: capability.Cause{Hops: held.Hops, Root: held.Root, FromPeer: true},
 	}, nil
 }
 
@@ -114,7 +114,8 @@ func (w *Workflows) changed(t config.Trigger, body []byte) (*occasion, error) {
 	clip := func(text string) string { return strings.ToValidUTF8(text[:min(len(text), maxText)], "") }
 	name := project.Name + "/" + change.DocID.Name()
 	return &occasion{
-		by: "a change of " + name, request: fmt.Sprintf("%s has changed to version %d.", name, change.Version), Cause: capability.Cause{FromPeer: project.Origin != ""},
+		by: "a change of " + name, request: fmt.Sprintf("%s has changed to version %d.", name, change.Version),
+		from: []string{fromDocument}, Cause: capability.Cause{FromPeer: project.Origin != ""},
 		details: map[string]any{
 			"kind": "document", "doc_id": change.DocID, "name": name, "space": space.Name, "project": project.Name, "type": change.DocID.Type(),
 			"version": change.Version, "previous_version": diff.From, "origin": project.Origin, "shared_with": readers,

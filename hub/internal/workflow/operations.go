@@ -78,7 +78,10 @@ func (w *Workflows) Deliver(who auth.Caller, name, key string, body []byte) (Del
 	} else if len(key) > 200 || !utf8.Valid(body) {
 		return Delivered{}, refusal.Invalid.Errorf("a webhook takes UTF-8 text or JSON, and an Idempotency-Key of up to 200 bytes")
 	}
-	o := occasion{by: "the webhook of " + who.Name, request: cmp.Or(v.Triggers[hook].Request, string(body), "The webhook was called."), Cause: capability.Cause{FromPeer: true}}
+	o := occasion{
+		by: "the webhook of " + who.Name, request: cmp.Or(string(body), "The webhook was called."), asked: v.Triggers[hook].Request,
+		from: []string{fromWebhook}, Cause: capability.Cause{FromPeer: true},
+	}
 	if o.details = map[string]any{"kind": "webhook", "time": time.Now().Format(time.RFC3339), "body": string(body)}; json.Valid(body) {
 		if err := checkValue(body, 0); err != nil {
 			return Delivered{}, refusal.Invalid.Errorf("the body %v", err)

@@ -10,12 +10,12 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/workflow/plan"
-	"github.com/hubbub/hubbub/hub/internal/workflow/template"
 )
 
 // startRun gives a task to an agent. The run begins and ends in the transactions of its step, so neither happens twice.
 func (w *Workflows) startRun(x *execution, t *task, work map[string]any) error {
-	step, input := x.plan.Steps[t.step], template.Text(work["input"])
+	step := x.plan.Steps[t.step]
+	input, quotes := x.compose(t, work["input"])
 	if limit := w.config.Now().Limits.Message; strings.TrimSpace(input) == "" {
 		if string(x.board[plan.Request].value) == `""` {
 			return fmt.Errorf("its input is empty; start again with a request, as in `hubbub workflow run %s REQUEST`", x.Workflow)
@@ -32,7 +32,7 @@ func (w *Workflows) startRun(x *execution, t *task, work map[string]any) error {
 		Agent: step.Agent, Text: input, Tainted: x.tainted,
 		Step: &agent.StepOf{
 			ID: x.idOf(t), Origin: kind + " " + x.ID, Workflow: x.Workflow, Named: step.Tools, Schema: step.Shape.Text, Cause: x.cause(),
-			Outward: slices.ContainsFunc(x.plan.Steps, leaves),
+			Quotes: quotes, Outward: slices.ContainsFunc(x.plan.Steps, leaves),
 		},
 	})
 	x.note(t, eventRef, run.ID)
@@ -51,6 +51,9 @@ func (w *Workflows) endRun(tx *store.Tx, result agent.Result) error {
 			err = errors.New(result.Error)
 		} else if verdict := result.Answer.Verdict; cmp.Or(verdict, agent.Satisfied) != agent.Satisfied { // The review has had its own tries.
 			err = errFinal{fmt.Errorf("its answer has not passed its review (%s); see `hubbub run show %.8s`", verdict, result.ID)}
+		}
+		if err == nil && result.Swayed {
+			x.note(t, eventSwayed, "")
 		}
 		w.finish(x, t, value, err)
 		return nil

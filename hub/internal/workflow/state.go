@@ -32,6 +32,8 @@ type event struct {
 	Value json.RawMessage   `json:",omitempty"`
 	Text  string            `json:",omitempty"`
 	By    string            `json:",omitempty"`
+	// From names the sources of a Value, or of Items, unless only the person and their agents have had a say in it.
+	From []string `json:",omitempty"`
 }
 
 // The types of an event. That of a task's is its new state with "task " before it, and that of a step's is its new state.
@@ -40,6 +42,7 @@ const (
 	eventRef     = "ref"     // Text names the task's run or conversation
 	eventAsked   = "asked"   // Text names its question
 	eventWriting = "writing" // its tool may now take effect
+	eventSwayed  = "swayed"  // its agent has read more than the person's own words
 	eventWrote   = "wrote"   // Key has Value or, with none, the step's output. Text names the call that wrote it
 	eventLooped  = "looped"
 	eventTainted = "tainted"
@@ -80,6 +83,8 @@ type progress struct {
 	epoch          int // in which it was last set back
 	clash          int // the version of its output's key that it has failed rather than overwrite
 	started, ended time.Time
+	itemsFrom      []string
+	swayed         bool
 }
 
 // task is a step's work on one item. A step with no for_each has one.
@@ -101,6 +106,7 @@ type Write struct {
 	Time    time.Time `json:"time"`
 
 	value       json.RawMessage
+	from        []string
 	step, epoch int
 	call        string
 }
@@ -120,7 +126,7 @@ func (s *state) apply(e event) {
 	}
 	switch e.Type {
 	case Running:
-		step.state, step.started, step.tasks = Running, s.now, make([]*task, len(e.Items))
+		step.state, step.started, step.tasks, step.itemsFrom = Running, s.now, make([]*task, len(e.Items)), e.From
 		for i, item := range e.Items {
 			step.tasks[i] = &task{step: e.Step, index: i, item: item}
 			s.move(step.tasks[i], Pending)
@@ -139,6 +145,8 @@ func (s *state) apply(e event) {
 		step.tasks[e.Item].question = e.Text
 	case eventWriting:
 		step.tasks[e.Item].writing = true
+	case eventSwayed:
+		step.swayed = true
 	case eventWrote:
 		s.write(e)
 	case eventLooped:
@@ -183,7 +191,7 @@ func (s *state) move(t *task, to string) {
 }
 
 func (s *state) write(e event) {
-	w := Write{Key: e.Key, Version: s.version(e.Key) + 1, By: e.By, Time: s.now, step: e.Step, epoch: s.epoch, call: e.Text}
+	w := Write{Key: e.Key, Version: s.version(e.Key) + 1, By: e.By, Time: s.now, from: e.From, step: e.Step, epoch: s.epoch, call: e.Text}
 	s.writes = append(s.writes, w)
 	if w.value = e.Value; w.value == nil {
 		w.value = s.output(e.Step)

@@ -31,7 +31,8 @@ func (w *Workflows) startTalk(x *execution, t *task, work map[string]any) error 
 	written, fields := x.plan.Steps[t.step].Conversation, work["conversation"].(map[string]any)
 	text := func(key string) string { return template.Text(fields[key]) }
 	start := conversation.Start{Peer: text("peer"), Topic: text("topic"), Goal: text("goal"), With: text("with"), Rounds: written.Rounds}
-	start.Part = conversation.Part{Agent: written.Agent, Approval: written.Approval, Brief: text("brief")}
+	brief, quotes := x.compose(t, fields["brief"])
+	start.Part = conversation.Part{Agent: written.Agent, Approval: written.Approval, Brief: quotes.Label(brief)}
 	files := fields["attach"].(map[string]any)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if content := template.Text(files[name]); content != "" {

@@ -85,6 +85,6 @@ func writeBoard(x *execution, t *task, use *tool.Use, asked boardCall) (any, err
 		return nil, fmt.Errorf("that misses the schema of %s, %s: %w", asked.Key, x.plan.Schemas[asked.Key].Text, err)
 	}
 	x.taint(use.Tainted)
-	x.emit(event{Type: eventWrote, Step: t.step, Key: asked.Key, Value: asked.Value, Text: call, By: cmp.Or(use.Agent, "a tool") + ", in " + x.author(x.plan.Steps[t.step])})
+	x.emit(event{Type: eventWrote, Step: t.step, Key: asked.Key, Value: asked.Value, Text: call, From: []string{fromBoard}, By: cmp.Or(use.Agent, "a tool") + ", in " + x.author(x.plan.Steps[t.step])})
 	return x.writes[len(x.writes)-1], nil
 }

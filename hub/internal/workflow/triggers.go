@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -189,7 +188,7 @@ func (w *Workflows) tick(_ context.Context, timer schedule.Timer) (err error) {
 		default:
 			now := w.setCron(tx, id, t)
 			w.begin(tx, v, occasion{
-				by: "cron " + t.Cron, request: cmp.Or(t.Request, "It is "+now.Format("Monday, 2 January 2006, 15:04")+"."),
+				by: "cron " + t.Cron, request: "It is " + now.Format("Monday, 2 January 2006, 15:04") + ".", asked: t.Request,
 				details: map[string]any{"kind": "cron", "time": now.Format(time.RFC3339)},
 			})
 		}

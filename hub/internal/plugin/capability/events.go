@@ -46,13 +46,13 @@ type Event struct {
 type Cause struct {
 	Hops     int    `json:"hops,omitempty" doc:"How many executions have led to it"`
 	Root     string `json:"root,omitempty" doc:"The first of them"`
-	FromPeer bool   `json:"from_peer,omitempty" doc:"It may hold a peer's text"`
+	FromPeer bool   `json:"from_peer,omitempty" doc:"It may hold text from outside the hub, as every plugin's may"`
 }
 
 type causeKey struct{}
 
 // WithCause marks the events of the plugin calls that are made under ctx.
-func WithCause(ctx context.Context, cause func() Cause) context.Context {
+func WithCause(ctx context.Context, cause Cause) context.Context {
 	return context.WithValue(ctx, causeKey{}, cause)
 }
 
@@ -76,10 +76,8 @@ func (s *Session) publish(event *contract.Event) error {
 	if err := s.plugin.Pace.events.Wait(s.ctx); err != nil {
 		return fmt.Errorf("a plugin can publish %v events a second", s.plugin.Pace.events.Limit())
 	}
-	var cause Cause
-	if of, known := s.ctx.Value(causeKey{}).(func() Cause); known {
-		cause = of()
-	}
+	cause, _ := s.ctx.Value(causeKey{}).(Cause)
+	cause.FromPeer = true // Like a webhook, a plugin passes on what strangers write, as often as they like.
 	quota := s.hub.Config.Now().Limits.PluginEvents
 	return s.hub.Store.Update(func(tx *store.Tx) error {
 		if seen := seenPrefix + s.plugin.Space + "/" + event.Topic + "/" + event.Key; event.Key != "" {

@@ -136,7 +136,9 @@ func (p *Plan) read(s *Step) error {
 func (p *Plan) parse(s *Step) error {
 	work := map[string]any{"input": s.Input, "approval": s.Approval}
 	if s.Kind == Agent && !p.has(s, "input") {
-		work["input"] = "${{ " + map[bool]string{true: Request, false: Item}[s.ForEach == nil] + " }}"
+		work["input"] = template.Prose("${{ " + map[bool]string{true: Request, false: Item}[s.ForEach == nil] + " }}")
+	} else if s.Kind == Agent {
+		work["input"] = template.Prose(s.Input)
 	} else if s.Kind == Tool {
 		work = map[string]any{"arguments": s.Arguments}
 	} else if c := s.Conversation; c != nil {
@@ -144,7 +146,7 @@ func (p *Plan) parse(s *Step) error {
 		for name, text := range c.Attach {
 			files[name] = text
 		}
-		work = map[string]any{Conversation: map[string]any{"peer": c.Peer, "with": c.With, "topic": c.Topic, "goal": c.Goal, "brief": c.Brief, "attach": files}}
+		work = map[string]any{Conversation: map[string]any{"peer": c.Peer, "with": c.With, "topic": c.Topic, "goal": c.Goal, "brief": template.Prose(c.Brief), "attach": files}}
 	}
 	var fault *template.Fault
 	s.Work, fault = template.Parse(s.path, work)

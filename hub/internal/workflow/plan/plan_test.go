@@ -157,7 +157,7 @@ func TestEachMistakeNamesItsFileLineAndCause(t *testing.T) {
 
 func TestWhatPeopleTypeMeansWhatTheyMeant(t *testing.T) {
 	for _, c := range [][2]string{
-		{x(), `after [0], on [], work {"approval":"","input":2}`},
+		{x(), `after [0], on [], work {"approval":"","input":[{"Text":"2"`},
 		{x("when: true"), "when true"},
 		{x("when: False"), "when false"},
 		{x("when: ${{ k > 1 }}"), "when true"},
@@ -170,12 +170,12 @@ func TestWhatPeopleTypeMeansWhatTheyMeant(t *testing.T) {
 		{x("after: []"), "after []"},
 		{x("on: done"), "after [], on [0]"},
 		{x("timeout: 5m"), "timeout 5m0s"},
-		{x("input: 007"), `"input":"007"`},
+		{x("input: 007"), `"input":[{"Text":"007"`},
 		{b("tool: ping"), `{"arguments":{}}`},
 		{b("tool: look", `arguments: {query: "${{ k }}"}`), `{"arguments":{"query":2}}`},
 		{"steps:\n- {id: 01, agent: x}\n- {id: 2, agent: x}\n- {id: 3, agent: x, after: 01}", "after [0]"},
-		{"steps:\n- &a {id: a, agent: x, when: false, input: one}\n- <<: *a\n  id: b\n  input: two", `"input":"two"}, when false`},
-		{"steps:\n- &a {id: a, agent: x, when: false, input: one}\n- id: b\n  input: two\n  <<: *a", `"input":"two"}, when false`},
+		{"steps:\n- &a {id: a, agent: x, when: false, input: one}\n- <<: *a\n  id: b\n  input: two", `"two","Keys":null}]}, when false`},
+		{"steps:\n- &a {id: a, agent: x, when: false, input: one}\n- id: b\n  input: two\n  <<: *a", `"two","Keys":null}]}, when false`},
 		// Whichever of its publishers it hears, a has ended by then.
 		{x("publish: e") + "- {id: c, agent: x, after: a, publish: e}\n- {id: d, agent: x, on: e, output: k}", "on [1 2]"},
 	} {

@@ -22,8 +22,8 @@ import (
 // Scope gives the JSON of a key, or nil if nothing has been written there.
 type Scope func(key string) json.RawMessage
 
-// names gathers those that an expression uses, and those that it declares.
-type names struct{ used, declared, called []string }
+// names gathers those that an expression uses, those that it declares, and its literal texts.
+type names struct{ used, declared, called, literals []string }
 
 func (n *names) Visit(node *ast.Node) {
 	switch found := (*node).(type) {
@@ -35,6 +35,8 @@ func (n *names) Visit(node *ast.Node) {
 		}
 	case *ast.VariableDeclaratorNode:
 		n.declared = append(n.declared, found.Name)
+	case *ast.StringNode:
+		n.literals = append(n.literals, found.Value)
 	}
 }
 
@@ -63,6 +65,7 @@ func compile(path, source string) (t Template, err error) {
 	if err != nil {
 		return t, explain(source, err)
 	}
+	t.literals = found.literals
 	t.render = func(scope Scope) (any, error) {
 		values := make(map[string]any, len(keys))
 		for _, key := range keys {

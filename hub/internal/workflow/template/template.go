@@ -3,6 +3,7 @@
 package template
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -18,6 +19,17 @@ type Template struct {
 	render func(Scope) (any, error)
 	// Reads has each key that it names, with where in the value.
 	Reads []Read
+	// literals are the texts that an expression spells out.
+	literals []string
+}
+
+// Prose is a text that is rendered as a []Passage, so that what was written can be told from what was put in.
+type Prose string
+
+// Passage is a part of a Prose. Keys are those whose text it may hold.
+type Passage struct {
+	Text string
+	Keys []string
 }
 
 // Read is the use of a key.
@@ -46,6 +58,8 @@ func Parse(path string, value any) (t Template, fault *Fault) {
 	switch v := value.(type) {
 	case string:
 		return parseText(path, v)
+	case Prose:
+		return parseProse(path, string(v))
 	case []any:
 		for i, item := range v {
 			add(strconv.Itoa(i), item)
@@ -78,8 +92,8 @@ func renderAll(parts []Template, scope Scope) (values []any, err error) {
 	return values, err
 }
 
-func parseText(path, text string) (t Template, fault *Fault) {
-	var parts []Template
+// split cuts a text into what is plain and its expressions.
+func split(path, text string) (parts []Template, reads []Read, fault *Fault) {
 	for rest := text; rest != ""; {
 		plain, inner, opens := strings.Cut(rest, opening)
 		if rest = ""; plain != "" {
@@ -88,23 +102,61 @@ func parseText(path, text string) (t Template, fault *Fault) {
 		if opens {
 			var part Template
 			if part, rest, fault = parseEnclosed(path, inner); fault != nil {
-				return t, fault
+				return nil, nil, fault
 			}
-			parts, t.Reads = append(parts, part), append(t.Reads, part.Reads...)
+			parts, reads = append(parts, part), append(reads, part.Reads...)
 		}
 	}
+	return parts, reads, nil
+}
+
+func parseText(path, text string) (Template, *Fault) {
+	parts, reads, fault := split(path, text)
 	if len(parts) == 1 {
 		return parts[0], nil
 	}
-	t.render = func(scope Scope) (any, error) {
+	return Template{Reads: reads, render: func(scope Scope) (any, error) {
 		values, err := renderAll(parts, scope)
 		var joined strings.Builder
 		for _, value := range values {
 			joined.WriteString(Text(value))
 		}
 		return joined.String(), err
+	}}, fault
+}
+
+func parseProse(path, text string) (Template, *Fault) {
+	parts, reads, fault := split(path, text)
+	return Template{Reads: reads, render: func(scope Scope) (any, error) {
+		values, err := renderAll(parts, scope)
+		passages := make([]Passage, len(values))
+		for i, value := range values {
+			passages[i].Text = strings.ToValidUTF8(Text(value), "\uFFFD") // An expression can cut a text inside a character.
+			if parts[i].borrows(value) {
+				passages[i].Keys = parts[i].Keys()
+			}
+		}
+		return passages, err
+	}}, fault
+}
+
+// borrows reports whether a value of an expression may have words that its author has not written.
+func (t Template) borrows(value any) bool {
+	switch v := value.(type) {
+	case nil, bool, int, float64, json.Number:
+		return false
+	case string:
+		return v != "" && !slices.Contains(t.literals, v)
 	}
-	return t, nil
+	return true
+}
+
+// Keys gives those that it names.
+func (t Template) Keys() (keys []string) {
+	for _, read := range t.Reads {
+		keys = append(keys, read.Key)
+	}
+	return keys
 }
 
 // parseEnclosed reads up to the first }} that ends an expression, since one may hold a map or a string.

@@ -12,7 +12,12 @@ steps:
     agent: writer
     input: |
       ${{ initial_request }}
-      ${{ round == 1 ? "" : "Rewrite this draft:\n\n" + draft + "\n\nMake these changes:\n- " + join(verdict.changes, "\n- ") }}
+
+      ${{ round > 1 ? "Rewrite this draft:" : "" }}
+      ${{ draft }}
+
+      ${{ round > 1 ? "Make these changes:" : "" }}
+      ${{ round > 1 ? "- " + join(verdict.changes, "\n- ") : "" }}
     output: draft
     publish: drafted
 
