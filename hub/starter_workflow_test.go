@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hubbub/hubbub/hub/internal/approval"
+	"github.com/hubbub/hubbub/hub/internal/conversation"
 	"github.com/hubbub/hubbub/hub/internal/model/modeltest"
 	"github.com/hubbub/hubbub/hub/internal/workflow"
 )
@@ -111,10 +112,23 @@ func TestStarterAsksThePeerAboutAChangedAPIAndThenAPerson(t *testing.T) {
 	back.push("api", "fifty a page\n")
 
 	ada.soon("/approvals", "Go ahead with version 2 of back/api?")
-	contains(t, bob.model.Requests()[0], "back/api has changed to version 2", "-ten a page", "+fifty a page")
+	contains(t, bob.model.Requests()[0], "back/api has changed to version 2", "-ten a page", "+fifty a page", "!may lack its end")
 	ada.answer(approval.Step, "approve", fields{"comment": "In a week"})
 	executions := get[[]workflow.Execution](ada, "/executions")
 	d := get[workflow.Detail](ada, "/executions/"+executions[0].ID)
 	equal(t, fmt.Sprint(len(executions), d.State, executions[1].State), "2completedcompleted")
 	contains(t, string(d.Whiteboard["outcomes"])+string(d.Whiteboard["decision"]), `"peer":"bob"`, `"approved":true,"comment":"In a week"`)
+}
+
+func TestStarterNeverPassesACutDiffOffAsWhole(t *testing.T) {
+	ada, bob := pair(t, says("[CLOSE] See the diff."), says("[CLOSE] Seen."))
+	startWorkflows(ada)
+	back := ada.onboard("shop", "back", "development")
+	back.push("api", "ten a page\n")
+	post[any](ada, "/projects/"+back.project+"/shares", fields{"peer": "bob"})
+	bob.answer(approval.Share, "approve", fields{"space": "site"})
+	ada.soon("/shares", `"state":"active"`)
+	back.push("api", strings.Repeat("fifty a page\n", 21_000))
+	ada.soon("/approvals", "only the start of the diff")
+	contains(t, bob.show(get[[]conversation.Conversation](bob, "/conversations")[0].ID).Goal, "may lack its end. Find out what")
 }

@@ -349,3 +349,17 @@ func TestAgentCutOffInAWriteWaitsForAPerson(t *testing.T) {
 	ada.calledModel(1)
 	equal(t, o.of("job1"), "w")
 }
+
+func TestAnswerThatIsCutOffFailsItsTry(t *testing.T) {
+	ada := newNode(t, "ada", accepting, func(c *modeltest.Call) { c.Say("Pay 1"); c.RunOut() })
+	contains(t, ada.reaches(ada.execute("steps: [{id: a, agent: rep, output: sum}]", "Go"), workflow.Failed), "step a: the answer of rep was cut off", "!sum=")
+}
+
+func TestConversationStepGivesTheDataOfEachDecision(t *testing.T) {
+	ada, bob := pair(t, nil, nil)
+	for n, role := range map[*node]string{ada: "buy", bob: "sell"} {
+		post[any](n, "/starters/negotiation", nil)
+		n.write("agents/rep.yaml", fmt.Sprintf("{plugin: negotiator, config: {role: %s, file: %[1]ser.csv}, public: {tools: [table_query], auto_accept: [ada]}}", role))
+	}
+	contains(t, ada.reaches(ada.execute("steps: [{id: a, conversation: {peer: bob, agent: rep, with: rep, topic: Parts}, output: deal}]", ""), workflow.Completed), `"decisions_data":[{"`)
+}

@@ -163,6 +163,9 @@ func (r *run) work(request Request, begun bool) error {
 		if err == nil {
 			result.Answer, result.Messages, err = top.answer(history, request.message(agent))
 		}
+		if err == nil && request.Step != nil && result.Messages[len(result.Messages)-1].CutOff { // A person sees that, and a later step would not.
+			err = errors.New("the answer of " + agent.Name + " was cut off; ask for less, or raise its model's max_tokens")
+		}
 		result.Swayed = agent.Plugin != "" || len(request.quotes()) > 0 || r.hasLookedOut()
 		return err
 	})

@@ -86,6 +86,8 @@ type Loop struct {
 	To    string `yaml:"to"`
 	While string `yaml:"while"`
 	Max   int    `yaml:"max"`
+	// AtMax is "continue" if it is no failure that the condition still holds after the last round.
+	AtMax string `yaml:"at_max"`
 }
 
 // Names is a list, for which one name can stand.

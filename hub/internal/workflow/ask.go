@@ -56,7 +56,7 @@ func (w *Workflows) decide(_ context.Context, who auth.Caller, q approval.Approv
 			step := x.plan.Steps[t.step]
 			who.Audit(tx, map[bool]string{true: "approve step", false: "reject step"}[yes], step.ID+" of "+x.Workflow+", in execution "+x.ID)
 			switch {
-			case !yes && step.IfRejected != "continue":
+			case !yes && !step.PassesNo:
 				w.finish(x, t, nil, errFinal{fmt.Errorf("%s rejected it: %s", who.Name, cmp.Or(comment, "no reason given"))})
 			case q.Kind == approval.Step:
 				w.finish(x, t, store.JSON(verdict{yes, comment, who.Name}), nil)

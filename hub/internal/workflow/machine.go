@@ -206,18 +206,30 @@ func (m *machine) complete(step *plan.Step) error {
 		}
 		m.emit(event{Type: eventWrote, Step: step.Index, Key: step.Output, By: m.author(step), From: m.outputSources(step)})
 	}
-	again := step.Loop != nil && at.rounds+1 < step.Loop.Max
-	if again && step.More != nil {
-		var err error
-		if again, err = m.holds(step, "while", step.More); err != nil {
-			return err
-		}
+	again, err := m.goesRound(step)
+	if err != nil {
+		return err
 	}
 	if len(step.Publish) > 0 {
 		m.published = append(m.published, publication{step, m.output(step.Index)})
 	}
 	m.emit(event{Type: map[bool]string{true: eventLooped, false: Completed}[again], Step: step.Index})
 	return nil
+}
+
+// goesRound says whether a step's loop has another round. A person who retries one that has run out of them gives it one more.
+func (m *machine) goesRound(step *plan.Step) (bool, error) {
+	at := &m.steps[step.Index]
+	may := step.Loop != nil && at.rounds+1 < step.Loop.Max || at.spent
+	if step.More == nil || !may && step.PassesMax {
+		return may, nil
+	}
+	wanted, err := m.holds(step, "while", step.More)
+	if err != nil || !wanted || may {
+		return wanted, err
+	}
+	m.emit(event{Type: eventSpent, Step: step.Index})
+	return false, fmt.Errorf("`%.200s` still holds after round %d, its loop's last; a retry gives it one more, and `at_max: continue` in the loop would go on", step.Loop.While, at.rounds+1)
 }
 
 // beside reports whether a write is neither the step's own, nor from before it, nor from an earlier round of a loop that holds both.

@@ -94,7 +94,7 @@ func randomModel(r *rand.Rand) *model {
 		if r.IntN(4) == 0 {
 			to, most, until := before[i][r.IntN(len(before[i]))], 1+r.IntN(3), 1+r.IntN(4)
 			s.body, s.bound = slices.DeleteFunc(slices.Clone(before[i]), func(j int) bool { return !slices.Contains(before[j], to) }), min(most, until)
-			add("loop: {to: s%d, max: %d, while: round < %d}", to, most, until)
+			add("loop: {to: s%d, max: %d, while: round < %d, at_max: continue}", to, most, until)
 		}
 	}
 	for i, line := range lines {
@@ -336,5 +336,24 @@ func TestLoopNeitherUnsaysAnEventNorExcusesAnOverwrite(t *testing.T) {
 	}
 	if m, err = machineFor(fmt.Sprintf(loop, "when: round == 2, output: k")); err != nil || !strings.Contains(settle(m, ""), "has written k beside") {
 		t.Errorf("the overwrite has passed: %v", err)
+	}
+}
+
+func TestLoopThatRunsOutOfRoundsFailsAndEachRetryGivesItOneMore(t *testing.T) {
+	const file = "steps:\n- {id: a, agent: x, loop: {max: 2, while: round < %s}}\n- {id: b, agent: x}"
+	for loop, want := range map[string][]string{
+		"2": {""}, "9, at_max: Continue": {""},
+		"4": {"step a: `round < 4` still holds after round 2", "step a: `round < 4` still holds after round 3", ""},
+	} {
+		m, err := machineFor(fmt.Sprintf(file, loop))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, failure := range want {
+			if got := settle(m, ""); !strings.HasPrefix(got, failure) || (m.steps[1].state == Completed) != (failure == "") || m.round(0) != 2+i {
+				t.Fatalf("%s: got %q in round %d, want %q", loop, got, m.round(0), failure)
+			}
+			m.emit(event{Type: eventRetried})
+		}
 	}
 }

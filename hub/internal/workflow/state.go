@@ -45,6 +45,7 @@ const (
 	eventSwayed  = "swayed"  // its agent has read more than the person's own words
 	eventWrote   = "wrote"   // Key has Value or, with none, the step's output. Text names the call that wrote it
 	eventLooped  = "looped"
+	eventSpent   = "spent" // its loop has run out of rounds
 	eventTainted = "tainted"
 	eventRetried = "retried"
 	eventStopped = "stopped" // the execution is cancelled or, with Text, has failed as a whole
@@ -84,7 +85,7 @@ type progress struct {
 	clash          int // the version of its output's key that it has failed rather than overwrite
 	started, ended time.Time
 	itemsFrom      []string
-	swayed         bool
+	swayed, spent  bool
 }
 
 // task is a step's work on one item. A step with no for_each has one.
@@ -151,6 +152,8 @@ func (s *state) apply(e event) {
 		s.write(e)
 	case eventLooped:
 		s.goBack(s.plan.Steps[e.Step])
+	case eventSpent:
+		step.spent = true
 	case eventTainted:
 		s.tainted = true
 	case eventRetried:

@@ -90,18 +90,20 @@ type Outcome struct {
 	Data      json.RawMessage `json:"proposal_data"`
 	Ended     string          `json:"ended"`
 	Decisions []string        `json:"decisions"`
+	// DecisionsData has an item for each decision, which is null if that has no data.
+	DecisionsData []json.RawMessage `json:"decisions_data"`
 }
 
 func outcomeOf(t conversation.Transcript) Outcome {
 	o := Outcome{
 		ID: t.ID, Peer: t.Peer, State: t.State, Topic: t.Topic, Goal: t.Goal, Rounds: t.Outcome.Rounds,
-		Summary: t.Outcome.Summary, Ended: t.Outcome.Ended, Decisions: []string{},
+		Summary: t.Outcome.Summary, Ended: t.Outcome.Ended, Decisions: []string{}, DecisionsData: []json.RawMessage{},
 	}
 	if m := t.Outcome.Proposal; m != nil {
 		o.Proposal, o.Data = m.From+": "+m.Text, m.Data
 	}
 	for _, m := range t.Outcome.Decisions {
-		o.Decisions = append(o.Decisions, m.From+": "+m.Text)
+		o.Decisions, o.DecisionsData = append(o.Decisions, m.From+": "+m.Text), append(o.DecisionsData, m.Data)
 	}
 	return o
 }

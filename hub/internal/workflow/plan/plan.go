@@ -50,6 +50,8 @@ type Step struct {
 	// Work holds all that it is given: input, arguments, approval and conversation.
 	Work                  template.Template
 	Condition, Each, More *template.Template
+	// These say that it does not fail at a person's no, and at the end of its loop's rounds.
+	PassesNo, PassesMax bool
 
 	// Follows are the steps in `after`, and Hears those that publish what is in `on`.
 	Follows, Hears []int
@@ -118,9 +120,7 @@ func (p *Plan) read(s *Step) error {
 			return p.errorf(s, only[0], "`%s:` is for a step with `%s:`", only[0], strings.Join(only[1:], ":` or `"))
 		}
 	}
-	switch s.IfRejected = strings.ToLower(s.IfRejected); {
-	case s.IfRejected != "" && s.IfRejected != "fail" && s.IfRejected != "continue":
-		return p.errorf(s, "if_rejected", "if_rejected cannot be %q; write fail or continue", s.IfRejected)
+	switch {
 	case s.Retries < 0 || s.Retries > maxRetries:
 		return p.errorf(s, "retries", "retries must be from 0 to %d", maxRetries)
 	case p.has(s, "limit") && (s.ForEach == nil || s.Limit < 1):
@@ -129,7 +129,18 @@ func (p *Plan) read(s *Step) error {
 		return p.errorf(s, "loop.max", "a loop must state its bound: `max:`, from 1 to %d rounds", maxRounds)
 	}
 	s.Limit = cmp.Or(s.Limit, 4)
-	return p.parse(s)
+	var rejectedErr, maxErr error
+	s.PassesNo, rejectedErr = p.continues(s, "if_rejected", s.IfRejected)
+	s.PassesMax, maxErr = p.continues(s, "loop.at_max", cmp.Or(s.Loop, &config.Loop{}).AtMax)
+	return cmp.Or(rejectedErr, maxErr, p.parse(s))
+}
+
+// continues reads a choice between fail, which is the default, and continue.
+func (p *Plan) continues(s *Step, key, choice string) (bool, error) {
+	if choice = strings.ToLower(choice); choice != "" && choice != "fail" && choice != "continue" {
+		return false, p.errorf(s, key, "%s cannot be %q; write fail or continue", key, choice)
+	}
+	return choice == "continue", nil
 }
 
 // parse reads a step's templates and expressions.

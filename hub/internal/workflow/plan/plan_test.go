@@ -94,6 +94,7 @@ func TestEachMistakeNamesItsFileLineAndCause(t *testing.T) {
 		{x("on: again", "publish: again"), 5, "a cycle with no bound: b waits for b"},
 		{x("loop: {to: a}"), 5, "a loop must state its bound"},
 		{x("loop:", "  max: 101"), 6, "from 1 to 100 rounds"},
+		{x("loop: {max: 2, at_max: go}"), 5, `loop.at_max cannot be "go"`},
 		{x("loop: {to: z, max: 2}"), 5, `unknown step "z"`},
 		{x("after: []", "loop: {to: a, max: 2}"), 6, "a loop goes back, and a does not come before this step"},
 		{x("loop: {to: a, max: 2}") + "- {id: c, agent: x, loop: {to: b, max: 2}}", 6, "its loop overlaps that of b"},
