@@ -120,6 +120,21 @@ func TestEditedPeriodAppliesToWhatIsAlreadyThere(t *testing.T) {
 	equal(t, get[[]agent.Run](ada, "/runs")[0].ID, young.Run)
 }
 
+func TestWhatAnOldBackupHoldsIsKeptForAPeriodFromItsRestore(t *testing.T) {
+	ada := newNode(t, "ada", forgetful, echoes)
+	c := ada.onCalendar(time.Now().Add(-200 * days))
+	ada.reaches(ada.execute("steps: [{id: say, agent: rep, publish: said}]", "Hello"), workflow.Completed)
+	c.passes(time.Hour)
+	file := ada.backup()
+	ada.stop()
+	c.advance(200 * days)
+	ada.restore(file)
+	c.passes(time.Hour, 29*days)
+	ada.lists("events=1")
+	c.passes(days)
+	ada.lists("events=0")
+}
+
 func TestWorkThatIsUnfinishedOrHasJustEndedIsKept(t *testing.T) {
 	ada := newNode(t, "ada", forgetful, echoes)
 	c := ada.onCalendar(time.Now().Add(-200 * days)) // So the calendar's 200th day is the one on which things really end.

@@ -15,6 +15,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/memory"
 	"github.com/hubbub/hubbub/hub/internal/peer"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
+	"github.com/hubbub/hubbub/hub/internal/retention"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/tool"
@@ -49,6 +50,7 @@ func (r *Report) settle(data *store.Store, log *slog.Logger) error {
 	errs[6] = data.Update(func(tx *store.Tx) error {
 		r.Tokens, r.Peers, r.Grants = auth.Restore(tx), peer.Restore(tx), plugin.Grants(&tx.Snapshot)
 		lounge.Restore(tx)
+		retention.Restore(tx)
 		auth.Owner.Audit(tx, "restore", fmt.Sprintf("the backup of %s from %s", r.Hub, r.Taken.Format(time.RFC3339)))
 		return nil
 	})

@@ -10,6 +10,11 @@ import (
 
 const marksPrefix = "marks/" // and a stream's name: the stream of its marks
 
+const restoredKey = "retention-restored" // when the store last came from a backup
+
+// Restore has every period count from now, since what is old in a backup may be what it was restored for.
+func Restore(tx *store.Tx) { tx.Put(restoredKey, time.Now().UTC()) }
+
 // mark says how long a stream was at a time. Marks date its entries, so no writer has to, and none is read for its age.
 type mark struct {
 	Time time.Time
@@ -25,6 +30,9 @@ func (w sweeper) age(ctx context.Context, stream string, now, cutoff time.Time) 
 		last, _ := store.DecodeNewest[mark](s, marks, store.Page{Limit: 1})
 		if head := s.Head(stream).Seq; head > append(last, mark{})[0].Seq {
 			grown = &mark{now.UTC(), head}
+		}
+		if restored := new(time.Time); s.Get(restoredKey, restored) && restored.After(cutoff) {
+			return nil
 		}
 		for entry := range s.Entries(marks, 0) {
 			var m mark
