@@ -155,3 +155,20 @@ func TestInstalledPluginKeepsItsNamesWhenAHubComesToBundleThem(t *testing.T) {
 		t.Errorf("the tool is %s's, and table's problem is %q", supplier.Name, table.Problem)
 	}
 }
+
+func TestWriteWhoseProcessCrashesMayHaveTakenEffect(t *testing.T) {
+	hub := newHub(t)
+	gate := tool.NewGate(hub.Store, hub.Config)
+	h, err := Open(hub, quiet, func(_ Catalog, tools []tool.Tool) { gate.Hold("plugins", tools) })
+	must(t, err)
+	defer h.Close()
+	must(t, install(t, h, "1.0.0", !confined()))
+	for _, c := range []struct {
+		tool, act string
+		unsure    bool
+	}{{"probe_do", "no such act", false}, {"probe_do", "exit", true}, {"probe_look", "exit", false}} {
+		if _, err := gate.Try(t.Context(), auth.Owner, c.tool, `{"act": "`+c.act+`"}`); err == nil || errors.Is(err, tool.ErrUnsure) != c.unsure {
+			t.Errorf("%s, %s: got %v", c.tool, c.act, err)
+		}
+	}
+}

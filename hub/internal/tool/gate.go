@@ -72,6 +72,9 @@ func (g *Gate) Hold(owner string, tools []Tool) {
 // Clashes says which tools are left out for their names.
 func (g *Gate) Clashes() []string { return g.held.Load().clashes }
 
+// Names gives those of the tools that it has now, and has no owner connect.
+func (g *Gate) Names() []string { return slices.Sorted(maps.Keys(g.held.Load().named)) }
+
 // Offer gives the tools that a caller can use, by name.
 func (g *Gate) Offer(ctx context.Context, caller *Caller) []Tool {
 	return slices.DeleteFunc(g.listed(ctx, caller), func(tool Tool) bool { return tool.Held != "" })

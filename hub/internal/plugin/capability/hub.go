@@ -5,7 +5,6 @@ package capability
 import (
 	"context"
 	"sync"
-	"time"
 
 	"golang.org/x/time/rate"
 
@@ -26,10 +25,13 @@ type Hub struct {
 
 	mu  sync.Mutex
 	web *web
+
+	unaudited unaudited
 }
 
-// Close drops the idle connections.
+// Close audits the denials that are only counted so far, and drops the idle connections.
 func (h *Hub) Close() {
+	h.auditCounts()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.web.close()
@@ -49,9 +51,9 @@ type Holder struct {
 // Pace is how fast a plugin may add to the journal.
 type Pace struct{ events, denials, audits *rate.Limiter }
 
-// NewPace allows 100 events a second, and after the first 100 denials logs one a second. The audit trail is never pruned, so it gets one in ten minutes.
+// NewPace allows 100 events a second, and after the first 100 denials logs one a second, and audits one in each auditGap.
 func NewPace() Pace {
-	return Pace{rate.NewLimiter(100, 1000), rate.NewLimiter(1, 100), rate.NewLimiter(rate.Every(10*time.Minute), 100)}
+	return Pace{rate.NewLimiter(100, 1000), rate.NewLimiter(1, 100), rate.NewLimiter(rate.Every(auditGap), 100)}
 }
 
 // Scope is what a run lends to the plugin agent that speaks for it.

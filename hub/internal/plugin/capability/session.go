@@ -3,16 +3,12 @@ package capability
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/hubbub/hubbub/hub/internal/auth"
-	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
 
@@ -145,28 +141,4 @@ func (s *Session) ask(prompt *contract.Prompt) ([]byte, error) {
 	}
 	text, err := ask(s.ctx, prompt)
 	return []byte(text), err
-}
-
-// deny journals a call that the grant does not cover, and says which flag would allow it.
-func (s *Session) deny(capability, subject, flag string) error {
-	return s.refuse(capability, subject, fmt.Sprintf("outside the %s capability of %s; a person can allow it with `hubbub plugin grant %[2]s %s`"+
-		", and its author can ask for it in %s", capability, s.plugin.Name, flag, contract.ManifestFile))
-}
-
-// Denied starts the line that a denial gets in its plugin's log.
-const Denied = "denied: "
-
-func (s *Session) refuse(capability, subject, why string) error {
-	subject = fmt.Sprintf("%.500s", subject)
-	denial := contract.Caused{Message: subject + ": " + why, Cause: fs.ErrPermission}
-	if !s.plugin.Pace.denials.Allow() {
-		return denial
-	}
-	if s.plugin.Log(Denied + denial.Error()); !s.plugin.Pace.audits.Allow() {
-		return denial
-	}
-	return errors.Join(denial, s.hub.Store.Update(func(tx *store.Tx) error {
-		auth.Caller{Name: "plugin " + s.plugin.Name}.Audit(tx, "denied", capability+" "+subject)
-		return nil
-	}))
 }

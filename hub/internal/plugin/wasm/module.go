@@ -6,6 +6,7 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // Config says what a Module runs, and within what.
@@ -18,6 +19,8 @@ type Config struct {
 	Memory int64
 	// Reuse lets an instance serve one call after another.
 	Reuse bool
+
+	compileTime time.Duration // for a test that cannot wait for the usual one
 }
 
 // Module is a module that is compiled when first needed.

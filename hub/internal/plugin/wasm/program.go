@@ -1,6 +1,7 @@
 package wasm
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,7 +11,11 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/plugin/wasm/meter"
 )
 
-const initTime = 10 * time.Second
+const (
+	initTime = 10 * time.Second
+	// compileTime is about a hundred times what the bundled module takes, so that a busy machine refuses no honest one.
+	compileTime = 5 * time.Minute
+)
 
 var errSlowInit = fmt.Errorf("it was not done after %s", initTime)
 
@@ -40,9 +45,12 @@ func load(ctx context.Context, config Config) (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	e, err := compileCached(ctx, code, config.Cache)
+	patience := cmp.Or(config.compileTime, compileTime)
+	compiling, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("it was not compiled after %s; build a smaller one", patience))
+	defer cancel()
+	e, err := compileCached(compiling, code, config.Cache)
 	if err != nil {
-		return nil, fmt.Errorf("cannot load the WASM module: %w", err)
+		return nil, fmt.Errorf("cannot load the WASM module: %w", cmp.Or(context.Cause(compiling), err))
 	}
 	// wazero holds a memory's size in 32 bits, so the last page is out of reach.
 	limit := int(min(config.Memory, 1<<32-1) / meter.PageSize * meter.PageSize)

@@ -105,7 +105,7 @@ func (s *Servers) Discover(ctx context.Context, whitelist tool.Whitelist) {
 	}
 }
 
-// Problems says which servers are down, and which tools are held or left out.
+// Problems says which servers are down, which tools are held or left out, and which the files name in vain.
 func (s *Servers) Problems() (problems []string) {
 	s.with(func() {
 		for _, server := range s.named {
@@ -114,6 +114,7 @@ func (s *Servers) Problems() (problems []string) {
 			}
 			problems = append(problems, server.notes...)
 		}
+		problems = append(problems, s.unmatched()...)
 	})
 	slices.Sort(problems)
 	return problems
