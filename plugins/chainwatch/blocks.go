@@ -1,6 +1,7 @@
 package chainwatch
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -22,6 +23,7 @@ const (
 type blocks struct {
 	*post
 	node     evm.Node
+	tracer   *tracer // nil if the settings forbid it
 	depth    uint64
 	verified bool
 
@@ -36,7 +38,11 @@ type cursor struct {
 }
 
 func newBlocks(p *post) *blocks {
-	return &blocks{post: p, node: evm.Node{RPC: p.RPC}, depth: uint64(p.number(p.Chain.Name + "_confirmations")), tokens: map[chain.Token]chain.Token{}}
+	b := &blocks{post: p, node: evm.Node{RPC: p.RPC}, depth: uint64(p.number(p.Chain.Name + "_confirmations")), tokens: map[chain.Token]chain.Token{}}
+	if p.settings["traces"].(bool) {
+		b.tracer = &tracer{node: b.node}
+	}
+	return b
 }
 
 func (b *blocks) loops() []func(context.Context) {
@@ -84,10 +90,15 @@ func (b *blocks) advance(ctx context.Context, at cursor, count uint64) (cursor, 
 	for i := range numbers {
 		numbers[i] = at.Next + uint64(i)
 	}
+	isWatched := func(address []byte) bool { return watched[string(address)] }
 	read, err := chain.Each(numbers, func(number uint64) (evm.Block, error) {
-		return b.node.Block(ctx, number, func(address []byte) bool { return watched[string(address)] })
+		block, err := b.node.Block(ctx, number, isWatched)
+		if err == nil && b.tracer != nil {
+			block.Transfers = append(block.Transfers, b.tracer.passedOn(ctx, block, isWatched)...)
+		}
+		return block, err
 	})
-	if err != nil {
+	if err = cmp.Or(err, ctx.Err()); err != nil { // A trace that a stop has cut short must not be passed over.
 		return at, err
 	}
 	for _, block := range read {

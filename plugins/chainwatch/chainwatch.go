@@ -28,6 +28,7 @@ type post struct {
 	poll     time.Duration
 	settings map[string]any
 	watched  atomic.Pointer[map[string]chain.Watched] // by address
+	listed   atomic.Pointer[map[string]bool]          // the tokens that any of its rows names
 	stop     func()
 }
 
@@ -58,12 +59,16 @@ func watch(ctx context.Context) error {
 
 // assign gives the post its chain's addresses. It works only while there are some, and then begins anew from that moment.
 func (p *post) assign(ctx context.Context, list []chain.Watched) error {
-	watched := map[string]chain.Watched{}
+	watched, listed := map[string]chain.Watched{}, map[string]bool{}
 	for _, w := range list {
 		if w.Chain.Name == p.Chain.Name {
 			watched[w.Address] = w
+			for _, token := range w.Tokens {
+				listed[token] = true
+			}
 		}
 	}
+	p.listed.Store(&listed)
 	before := p.watched.Swap(&watched)
 	if len(watched) == 0 && (before == nil || len(*before) > 0) {
 		p.halt()
@@ -140,12 +145,14 @@ type event struct {
 	chain.Transfer
 	// Direction is "in", "out" or, if both sides are watched, "between".
 	Direction string `json:"direction"`
+	// Listed says that it is of the coin, or of a token on the watchlist. Any other may be forged, with its symbol and its sender.
+	Listed    bool   `json:"listed"`
 	FromLabel string `json:"from_label,omitempty"`
 	ToLabel   string `json:"to_label,omitempty"`
 }
 
 func (p *post) publish(ctx context.Context, transfers []chain.Transfer) error {
-	watched := *p.watched.Load()
+	watched, listed := *p.watched.Load(), *p.listed.Load()
 	for _, t := range transfers {
 		from, sends := watched[t.From]
 		to, receives := watched[t.To]
@@ -153,7 +160,8 @@ func (p *post) publish(ctx context.Context, transfers []chain.Transfer) error {
 		if direction == "" {
 			continue
 		}
-		if err := sdk.Publish(ctx, topic, p.Chain.Name+"/"+t.Transaction+"/"+t.Place, event{p.Chain.Name, t, direction, from.Label, to.Label}); err != nil {
+		e := event{p.Chain.Name, t, direction, t.Kind == chain.Native || listed[t.Address], from.Label, to.Label}
+		if err := sdk.Publish(ctx, topic, p.Chain.Name+"/"+t.Transaction+"/"+t.Place, e); err != nil {
 			return err
 		}
 	}

@@ -31,6 +31,8 @@ type watcher struct {
 	list   string
 	keys   map[string]bool
 	events []string
+	// listed has the events that are marked so.
+	listed []string
 }
 
 func newWatcher(t *testing.T, node http.Handler, list string, settings map[string]any) *watcher {
@@ -43,6 +45,9 @@ func newWatcher(t *testing.T, node http.Handler, list string, settings map[strin
 		defer w.mu.Unlock()
 		if !w.keys[key] {
 			w.keys[key], w.events = true, append(w.events, fmt.Sprint(e.Direction, " ", e.Kind, " ", e.BaseUnits))
+			if e.Listed {
+				w.listed = append(w.listed, w.events[len(w.events)-1])
+			}
 		}
 	}}
 	return w
@@ -51,7 +56,7 @@ func newWatcher(t *testing.T, node http.Handler, list string, settings map[strin
 func (w *watcher) Open(name string) (fs.File, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return fstest.MapFS{"watchlist.csv": {Data: []byte("chain,address\n" + w.list)}}.Open(name)
+	return fstest.MapFS{"watchlist.csv": {Data: []byte("chain,address,tokens\n" + w.list)}}.Open(name)
 }
 
 func (w *watcher) edit(list string) {
@@ -134,12 +139,16 @@ func watchEVM(t *testing.T, addresses, confirmations int) (*counted, *watcher) {
 	for i := range addresses {
 		list += "ethereum," + evmAddress(i) + "\n"
 	}
-	w := newWatcher(t, node, list, map[string]any{"poll_seconds": 0.05, "ethereum_confirmations": confirmations})
+	return node, node.watch(t, list, confirmations)
+}
+
+func (c *counted) watch(t *testing.T, list string, confirmations int) *watcher {
+	w := newWatcher(t, c, list, map[string]any{"poll_seconds": 0.05, "ethereum_confirmations": confirmations})
 	w.start()
-	t.Cleanup(func() { close(node.news) })
-	<-node.news
-	node.look()
-	return node, w
+	t.Cleanup(func() { close(c.news) })
+	<-c.news
+	c.look()
+	return w
 }
 
 func TestABlockTakesTheSameRequestsForAThousandAddressesAsForOne(t *testing.T) {
@@ -153,7 +162,7 @@ func TestABlockTakesTheSameRequestsForAThousandAddressesAsForOne(t *testing.T) {
 		}
 		node.Call("evm_setBlockGasLimit", "0x10000000")
 		node.Mine(1)
-		if asked := node.look(); !slices.Equal(asked, []string{"eth_blockNumber", "eth_getBlockByNumber", "eth_getBlockReceipts", "eth_getLogs"}) {
+		if asked := node.look(); !slices.Equal(asked, []string{"debug_traceBlockByHash", "eth_blockNumber", "eth_getBlockByNumber", "eth_getBlockReceipts", "eth_getLogs"}) {
 			t.Errorf("for %d addresses it asked for %v", addresses, asked)
 		}
 		w.has(want...)
@@ -193,6 +202,54 @@ func TestATokenThatClaimsThrottlingDoesNotStopTheWatching(t *testing.T) {
 	node.Use(node.Deploy("Coin"), "transfer(address,uint256)", evmAddress(0), "7")
 	node.look()
 	w.has("in erc20 7")
+}
+
+// relay puts a contract at an address. It pays what it is sent to another, by the opcode CALL, and then ends by the given code.
+func (c *counted) relay(at, to, ending string) {
+	c.Call("anvil_setCode", at, "0x5f5f5f5f3473"+to[2:]+"5af1"+ending)
+}
+
+func TestCoinThatAContractPassesOnIsSeenUnlessThatIsUndone(t *testing.T) {
+	const stop, revert = "00", "5f5ffd"
+	node, w := watchEVM(t, 2, 1)
+	relay, undoing, outer := evmAddress(7), evmAddress(8), evmAddress(9)
+	node.relay(relay, evmAddress(0), stop)
+	node.relay(undoing, evmAddress(0), revert)
+	node.relay(outer, undoing, stop)
+	node.relay(evmAddress(1), relay, stop)
+	node.Pay(relay, 1)
+	node.Pay(undoing, 2)
+	node.Pay(outer, 3)
+	node.Pay(evmAddress(1), 4)
+	node.look()
+	w.has("in native 1", "in native 4", "out native 4", "in native 4")
+}
+
+func TestANodeThatRefusesTracesIsStillWatchedAndSoonLeftAlone(t *testing.T) {
+	node, w := watchEVM(t, 1, 1)
+	node.refuses.Store("debug_traceBlockByHash", "the method is not available")
+	for range traceTries {
+		node.Pay(evmAddress(0), 1)
+	}
+	node.look()
+	w.has(slices.Repeat([]string{"in native 1"}, traceTries)...)
+	if node.Pay(evmAddress(0), 2); slices.Contains(node.look(), "debug_traceBlockByHash") {
+		t.Error("it still asks for traces")
+	}
+	w.has("in native 2")
+}
+
+func TestALookAlikeTokenIsNotMarkedAsListed(t *testing.T) {
+	node := startCounted(t)
+	coin, twin := node.Deploy("Coin"), node.Deploy("Coin")
+	w := node.watch(t, "ethereum,"+evmAddress(0)+","+coin, 1)
+	node.Use(coin, "transfer(address,uint256)", evmAddress(0), "1")
+	node.Use(twin, "transfer(address,uint256)", evmAddress(0), "2")
+	node.Pay(evmAddress(0), 3)
+	node.look()
+	if w.has("in erc20 1", "in erc20 2", "in native 3"); !slices.Equal(w.listed, []string{"in erc20 1", "in native 3"}) {
+		t.Errorf("it has marked %q", w.listed)
+	}
 }
 
 var stranger = web3test.Key("stranger")

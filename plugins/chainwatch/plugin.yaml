@@ -11,6 +11,7 @@ capabilities:
 settings:
   watchlist: {type: string, minLength: 1, default: watchlist.csv, description: The file of addresses}
   poll_seconds: {type: number, minimum: 0.05, maximum: 3600, default: 15, description: "How often it looks, when no WebSocket tells it to"}
+  traces: {type: boolean, default: true, description: "Whether it asks an EVM node for a trace of each block, which shows the coin that contracts pass on"}
   solana_requests: {type: integer, minimum: 10, default: 90, description: "In 10 seconds, and 40% of that for one method"}
   ethereum_rpc: {type: string, format: endpoint, default: "https://eth.drpc.org"}
   bsc_rpc: {type: string, format: endpoint, default: "https://bsc.drpc.org"}

@@ -6,7 +6,7 @@ type flag struct {
 	points int
 	reason string
 	raised func(value int64) bool
-	// rare says that it is given only when it is raised, so that its absence hides nothing.
+	// rare says that GoPlus documents it as left out unless there is evidence, as for most tokens there is not.
 	rare bool
 }
 
@@ -21,7 +21,7 @@ var evmFlags = []flag{
 	{"owner_change_balance", 50, "its owner can change anyone's balance", set, false},
 	{"is_open_source", 40, "its source is not published", unset, false},
 	{"cannot_sell_all", 40, "a holder cannot sell all of it", set, false},
-	{"honeypot_with_same_creator", 40, "its creator has made honeypots", set, true},
+	{"honeypot_with_same_creator", 40, "its creator has made honeypots", set, false},
 	{"hidden_owner", 30, "it has a hidden owner", set, false},
 	{"selfdestruct", 30, "it can destroy itself", set, false},
 	{"personal_slippage_modifiable", 30, "its owner can tax one holder", set, false},
@@ -62,12 +62,12 @@ var addressFlags = []flag{
 	{"honeypot_related_address", 60, "it is tied to honeypots", set, false},
 	{"number_of_malicious_contracts_created", 60, "it has created malicious contracts", set, false},
 	{"darkweb_transactions", 60, "it has traded on the dark web", set, false},
-	{"fake_token", 60, "it imitates a well-known token", set, true},
+	{"fake_token", 60, "it imitates a well-known token", set, false},
 	{"fake_kyc", 60, "it has used a false identity", set, false},
 	{"malicious_mining_activities", 60, "it is tied to malicious mining", set, false},
 	{"blacklist_doubt", 40, "it is suspected of wrongdoing", set, false},
 	{"mixer", 40, "it is a mixer", set, false},
-	{"gas_abuse", 40, "it spends its callers' gas for itself", set, true},
-	{"fake_standard_interface", 40, "its functions do not do what their names say", set, true},
-	{"reinit", 20, "it can be deployed again with other code", set, true},
+	{"gas_abuse", 40, "it spends its callers' gas for itself", set, false},
+	{"fake_standard_interface", 40, "its functions do not do what their names say", set, false},
+	{"reinit", 20, "it can be deployed again with other code", set, false},
 }

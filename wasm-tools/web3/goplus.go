@@ -109,10 +109,12 @@ func (r *report) take(found findings, whole bool, err error, flags []flag) bool 
 		r.lacks("what GoPlus is still working on; ask again in 15 seconds")
 	}
 	for _, f := range flags {
-		value, unknown := decimal.NewFromString(found.text(f.path))
-		if unknown != nil && !f.rare {
+		switch value, unknown := decimal.NewFromString(found.text(f.path)); {
+		case f.rare && found.text(f.path) == "":
+			r.NoEvidence = append(r.NoEvidence, "whether "+f.reason)
+		case unknown != nil:
 			r.lacks("whether " + f.reason)
-		} else if unknown == nil && f.raised(value.IntPart()) {
+		case f.raised(value.IntPart()):
 			r.add(f.points, f.reason)
 		}
 	}

@@ -26,7 +26,9 @@ type report struct {
 	Score   *int     `json:"score"`
 	Risks   []risk   `json:"risks"`
 	Unknown []string `json:"unknown"`
-	Market  *market  `json:"market,omitempty"`
+	// NoEvidence is what GoPlus has found neither true nor false.
+	NoEvidence []string `json:"no_evidence_either_way,omitempty"`
+	Market     *market  `json:"market,omitempty"`
 }
 
 func newReport(address string) *report {

@@ -31,7 +31,7 @@ func sixDecimals(id string) http.HandlerFunc {
 func checked(code int, changes object) answer {
 	flags := object{"buy_tax": "0", "sell_tax": "0"}
 	for name := range strings.FieldsSeq(`is_honeypot owner_change_balance cannot_sell_all hidden_owner selfdestruct personal_slippage_modifiable can_take_back_ownership
-		cannot_buy is_mintable slippage_modifiable transfer_pausable is_proxy is_blacklisted external_call is_whitelisted trading_cooldown`) {
+		cannot_buy is_mintable slippage_modifiable transfer_pausable is_proxy is_blacklisted external_call is_whitelisted trading_cooldown honeypot_with_same_creator`) {
 		flags[name] = "0"
 	}
 	flags["is_open_source"] = "1"
@@ -135,18 +135,20 @@ func TestAnAmountIsNeverRoundedOrGuessed(t *testing.T) {
 func TestWhatWasNotCheckedIsNeverSafe(t *testing.T) {
 	w := &world{t: t}
 	for want, says := range map[string]answer{
-		`"verdict":"no known risk","score":0`:                                        checked(1, nil),
-		`"verdict":"dangerous","score":100,"risks":[{"reason":"it is a honeypot`:     checked(1, object{"is_mintable": "1", "is_honeypot": "1"}),
-		`"verdict":"risky","score":26,"risks":[{"reason":"selling is taxed at 12.5%`: checked(1, object{"sell_tax": "0.125"}),
-		`"verdict":"dangerous","score":100,"risks":[{"reason":"it imitates`:          checked(1, object{"fake_token": object{"value": 1}}),
-		`"verdict":"unknown","score":null,"risks":[],"unknown":["whether it is a ho`: checked(1, object{"is_honeypot": nil}),
-		`"verdict":"unknown","score":null,"risks":[],"unknown":["the tax on buying"`: checked(1, object{"buy_tax": ""}),
-		`"verdict":"risky","score":40`:                                               checked(1, object{"is_open_source": "0", "hidden_owner": nil}),
-		`"unknown":["what GoPlus is still working on`:                                checked(2, nil),
-		`"unknown":["everything: GoPlus has nothing`:                                 {Body: `{"code": 1, "message": "OK", "result": {}}`},
-		`"unknown":["everything: GoPlus: it is limiting`:                             {Body: `{"code": 4029, "message": "too many requests", "result": null}`},
-		`"unknown":["everything: GoPlus: it answered 2020: Non-contract address"]`:   {Body: `{"code": 2020, "message": "Non-contract address"}`},
-		`"unknown":["everything: GoPlus: it answered 502"]`:                          {Status: 502},
+		`"verdict":"no known risk","score":0`:                                         checked(1, nil),
+		`"verdict":"dangerous","score":100,"risks":[{"reason":"it is a honeypot`:      checked(1, object{"is_mintable": "1", "is_honeypot": "1"}),
+		`"verdict":"risky","score":26,"risks":[{"reason":"selling is taxed at 12.5%`:  checked(1, object{"sell_tax": "0.125"}),
+		`"verdict":"dangerous","score":100,"risks":[{"reason":"it imitates`:           checked(1, object{"fake_token": object{"value": 1}}),
+		`"verdict":"unknown","score":null,"risks":[],"unknown":["whether it is a ho`:  checked(1, object{"is_honeypot": nil}),
+		`"verdict":"unknown","score":null,"risks":[],"unknown":["the tax on buying"`:  checked(1, object{"buy_tax": ""}),
+		`"verdict":"unknown","score":null,"risks":[],"unknown":["whether its creator`: checked(1, object{"honeypot_with_same_creator": nil}),
+		`"unknown":[],"no_evidence_either_way":["whether it is an airdrop scam"]`:     checked(1, object{"is_true_token": "1", "fake_token": object{"value": 0}}),
+		`"verdict":"risky","score":40`:                                                checked(1, object{"is_open_source": "0", "hidden_owner": nil}),
+		`"unknown":["what GoPlus is still working on`:                                 checked(2, nil),
+		`"unknown":["everything: GoPlus has nothing`:                                  {Body: `{"code": 1, "message": "OK", "result": {}}`},
+		`"unknown":["everything: GoPlus: it is limiting`:                              {Body: `{"code": 4029, "message": "too many requests", "result": null}`},
+		`"unknown":["everything: GoPlus: it answered 2020: Non-contract address"]`:    {Body: `{"code": 2020, "message": "Non-contract address"}`},
+		`"unknown":["everything: GoPlus: it answered 502"]`:                           {Status: 502},
 	} {
 		w.services.Say("token", says)
 		w.gives("check_token_security", at("base", usdc), want)
@@ -162,7 +164,7 @@ func TestWhatWasNotCheckedIsNeverSafe(t *testing.T) {
 		w.gives("check_token_security", at("solana", solanaUSDC), want)
 	}
 	w.services.Say("address", answer{Body: `{"code": 1, "result": {"sanctioned": "0", "number_of_malicious_contracts_created": "3", "data_source": "x"}}`})
-	w.gives("check_address_risk", at("bsc", ada), `"verdict":"dangerous"`, "created malicious contracts", "whether it is tied to phishing", "!sanctioned")
+	w.gives("check_address_risk", at("bsc", ada), `"verdict":"dangerous"`, "created malicious contracts", "whether it is tied to phishing", "whether it can be deployed again", "!no_evidence", "!sanctioned")
 }
 
 func listed(base, quote, figures string) string {

@@ -13,7 +13,10 @@ import (
 // Block is what one has of interest.
 type Block struct {
 	Hash, Parent string
-	Transfers    []chain.Transfer
+	Number       uint64
+	// Empty says that it has no transactions.
+	Empty     bool
+	Transfers []chain.Transfer
 }
 
 // Block gives a block's transfers from or to the watched, which are 20 bytes each. No request names one of them,
@@ -28,8 +31,9 @@ func (n Node) Block(ctx context.Context, number uint64, watched func(address []b
 	} else if block == nil {
 		return Block{}, fmt.Errorf("the %s node does not have the block %d", n.Chain.Name, number)
 	}
-	found, wanted := Block{Hash: block.Hash.String(), Parent: block.ParentHash.String()}, func(from, to Bytes) bool { return watched(from) || watched(to) }
-	if len(block.Transactions) == 0 {
+	found := Block{Hash: block.Hash.String(), Parent: block.ParentHash.String(), Number: number, Empty: len(block.Transactions) == 0}
+	wanted := func(from, to Bytes) bool { return watched(from) || watched(to) }
+	if found.Empty {
 		return found, nil
 	}
 	logs, err := n.logsIn(ctx, block.Hash, len(block.Transactions))
