@@ -131,13 +131,29 @@ func (f *finding) dropStaleAnswers(s *store.Snapshot) {
 	})
 }
 
-func (f *finding) answerIsStale(s *store.Snapshot, m Memory) bool {
-	for _, id := range m.Source.Memories {
-		if source, found := load(s, id); found && source.Type == Note && (source.superseded() || source.Time.After(m.Time)) {
-			return true
-		}
+// repeatsCorrected reports whether a message's answer repeats a note that has since been corrected.
+func (m Memory) repeatsCorrected(s *store.Snapshot) bool {
+	return slices.ContainsFunc(m.Source.Memories, func(id string) bool {
+		source, found := load(s, id)
+		return found && source.Type == Note && (source.superseded() || source.Time.After(m.Time))
+	})
+}
+
+// standing gives a message without what has since been corrected, from which a reflection would draw the wrong fact again.
+func (m Memory) standing(s *store.Snapshot) Memory {
+	if m.CorrectedBy != "" {
+		m.Text = prose.Unstruck(m.Text, m.Struck)
 	}
-	if len(f.stale) == 0 {
+	if m.CorrectedBy != "" || m.repeatsCorrected(s) {
+		m.Answer = ""
+	}
+	return m
+}
+
+func (f *finding) answerIsStale(s *store.Snapshot, m Memory) bool {
+	if m.repeatsCorrected(s) {
+		return true
+	} else if len(f.stale) == 0 {
 		return false
 	}
 	for word := range prose.WordsOf(m.Answer) {

@@ -57,7 +57,7 @@ func (ms *Memories) draw(ctx context.Context, t thinker, batch []Memory) (notes,
 			if m.Origin != origin {
 				m.Answer = ""
 			}
-			if origin == contract.OriginAgent || m.Answer != "" {
+			if origin == contract.OriginAgent && m.Text != "" || m.Answer != "" {
 				r.messages = append(r.messages, m)
 			}
 		}

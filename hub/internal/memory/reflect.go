@@ -120,7 +120,7 @@ var errOvertaken = errors.New("a memory was deleted or corrected meanwhile")
 
 func (m Memory) changedIn(s *store.Snapshot) bool {
 	now, found := load(s, m.ID)
-	return !found || !now.Time.Equal(m.Time) || m.Answer != "" && now.Answer == ""
+	return !found || !now.Time.Equal(m.Time) || now.CorrectedBy != m.CorrectedBy || m.Answer != "" && now.standing(s).Answer == ""
 }
 
 // reflect goes on until the agent has no new message.
@@ -152,7 +152,7 @@ func unreflected(s *store.Snapshot, shelf string, now time.Time) (batch []Memory
 	m := mindOf(s, shelf)
 	room := batchSize >> min(m.Failures, 8)
 	for message := range under(s, listPrefix+shelf+"/"+Message, placeOf(m.Through+1), store.Ascending) {
-		message = message.inShort(now)
+		message = message.inShort(now).standing(s)
 		message.Answer = clip(message.Answer, MaxText/2)
 		if room -= len(message.Text) + len(message.Answer) + 200; room < 0 && batch != nil {
 			break

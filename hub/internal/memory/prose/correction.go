@@ -80,6 +80,17 @@ func Strike(struck []string, text, note string) []string {
 	return slices.Sorted(maps.Keys(words.Without(words.Without(setOf(struck)).Without(WordsOf(note)))))
 }
 
+// Unstruck gives a text without the sentences that have a struck word. With none, any sentence may be the wrong one.
+func Unstruck(text string, struck []string) string {
+	var kept strings.Builder
+	for sentence := range sentences(text) {
+		if len(struck) > 0 && WordsOf(sentence).Shared(setOf(struck)) == 0 {
+			kept.WriteString(sentence)
+		}
+	}
+	return strings.TrimSpace(kept.String())
+}
+
 // Stands reports whether a text may answer a question by its words that are not struck.
 func Stands(text string, struck []string, question string) bool {
 	rest, asked := WordsOf(text).Without(setOf(struck)).Without(framing), WordsOf(question)
