@@ -68,7 +68,7 @@ func TestByProductsGoByTheirAgeAndLeaveNothingBehind(t *testing.T) {
 	ada := newNode(t, "ada", forgetful, echoes)
 	c := ada.onCalendar(time.Now())
 	ada.write("workflows/hear.yaml", "triggers: [{event: flow.said}]"+idle)
-	ada.write("workflows/flow.yaml", "triggers: [{webhook: true}]\nsteps: [{id: ask, approval: Well}, {id: say, agent: rep, publish: [said]}]")
+	ada.write("workflows/flow.yaml", "triggers: [{webhook: true}]\nsteps: [{id: ask, approval: Well}, {id: say, agent: rep, input: Hello, publish: [said]}]")
 	deliver := func() string {
 		return ada.request("POST /api/workflows/flow/webhook", "Hello", "Idempotency-Key", "k")
 	}
@@ -118,6 +118,21 @@ func TestEditedPeriodAppliesToWhatIsAlreadyThere(t *testing.T) {
 	c.passes(time.Hour)
 	ada.lists("runs=1")
 	equal(t, get[[]agent.Run](ada, "/runs")[0].ID, young.Run)
+}
+
+func TestWhatAnOldBackupHoldsIsKeptForAPeriodFromItsRestore(t *testing.T) {
+	ada := newNode(t, "ada", forgetful, echoes)
+	c := ada.onCalendar(time.Now().Add(-200 * days))
+	ada.reaches(ada.execute("steps: [{id: say, agent: rep, publish: said}]", "Hello"), workflow.Completed)
+	c.passes(time.Hour)
+	file := ada.backup()
+	ada.stop()
+	c.advance(200 * days)
+	ada.restore(file)
+	c.passes(time.Hour, 29*days)
+	ada.lists("events=1")
+	c.passes(days)
+	ada.lists("events=0")
 }
 
 func TestWorkThatIsUnfinishedOrHasJustEndedIsKept(t *testing.T) {

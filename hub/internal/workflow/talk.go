@@ -31,7 +31,8 @@ func (w *Workflows) startTalk(x *execution, t *task, work map[string]any) error 
 	written, fields := x.plan.Steps[t.step].Conversation, work["conversation"].(map[string]any)
 	text := func(key string) string { return template.Text(fields[key]) }
 	start := conversation.Start{Peer: text("peer"), Topic: text("topic"), Goal: text("goal"), With: text("with"), Rounds: written.Rounds}
-	start.Part = conversation.Part{Agent: written.Agent, Approval: written.Approval, Brief: text("brief")}
+	brief, quotes := x.compose(t, fields["brief"])
+	start.Part = conversation.Part{Agent: written.Agent, Approval: written.Approval, Brief: quotes.Label(brief)}
 	files := fields["attach"].(map[string]any)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if content := template.Text(files[name]); content != "" {
@@ -89,18 +90,20 @@ type Outcome struct {
 	Data      json.RawMessage `json:"proposal_data"`
 	Ended     string          `json:"ended"`
 	Decisions []string        `json:"decisions"`
+	// DecisionsData has an item for each decision, which is null if that has no data.
+	DecisionsData []json.RawMessage `json:"decisions_data"`
 }
 
 func outcomeOf(t conversation.Transcript) Outcome {
 	o := Outcome{
 		ID: t.ID, Peer: t.Peer, State: t.State, Topic: t.Topic, Goal: t.Goal, Rounds: t.Outcome.Rounds,
-		Summary: t.Outcome.Summary, Ended: t.Outcome.Ended, Decisions: []string{},
+		Summary: t.Outcome.Summary, Ended: t.Outcome.Ended, Decisions: []string{}, DecisionsData: []json.RawMessage{},
 	}
 	if m := t.Outcome.Proposal; m != nil {
 		o.Proposal, o.Data = m.From+": "+m.Text, m.Data
 	}
 	for _, m := range t.Outcome.Decisions {
-		o.Decisions = append(o.Decisions, m.From+": "+m.Text)
+		o.Decisions, o.DecisionsData = append(o.Decisions, m.From+": "+m.Text), append(o.DecisionsData, m.Data)
 	}
 	return o
 }
