@@ -11,7 +11,7 @@ import (
 
 var (
 	turn = regexp.MustCompile(`Topic: ([\w-]+).*in round (\d+) of`)
-	task = regexp.MustCompile(`File \[(.*?)]`)
+	task = regexp.MustCompile(`File \[(?:\[quote 1]].*?\\n\\u003e )?([^]"]*)`) // What a trigger brings comes as a quote.
 )
 
 // answer depends only on what is asked, so that the audit knows each reply.

@@ -77,7 +77,7 @@ func keyNotes() notes {
 			"limit":       {text: "How many items of `for_each` run at once."},
 		},
 		reflect.TypeFor[Talk](): {"peer": {required: true}, "topic": {required: true}},
-		reflect.TypeFor[Loop](): {"max": {text: "The most rounds in all.", required: true}},
+		reflect.TypeFor[Loop](): {"max": {text: "The most rounds in all.", required: true}, "at_max": {choices: []any{"fail", "continue"}}},
 		reflect.TypeFor[contract.Manifest](): {
 			"name":         {required: true},
 			"version":      {required: true},
