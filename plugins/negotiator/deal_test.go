@@ -85,13 +85,11 @@ func TestRandomListsAgreeExactlyWhereRangesOverlap(t *testing.T) {
 				want[name] = fmt.Sprint(min(wanted, stock))
 			}
 		}
-		ours, theirs := draw("patience", 1, 12), draw("patience", 1, 12)
-		b.config, s.config = map[string]any{"patience": ours}, map[string]any{"patience": theirs}
+		b.config, s.config = map[string]any{"patience": draw("patience", 0, 12)}, map[string]any{"patience": draw("patience", 0, 12)}
 		if rapid.Bool().Draw(r, "seller first") {
 			b, s = s, b
 		}
-		enough := max(ours, theirs) + 3
-		rounds := draw("rounds", 1, enough+8)
+		rounds := draw("rounds", 2, 15)
 		log := converse(t, b, s, rounds)
 
 		for _, m := range log {
@@ -106,42 +104,15 @@ func TestRandomListsAgreeExactlyWhereRangesOverlap(t *testing.T) {
 		for _, l := range termsOf(t, last).Items {
 			got[l.Item] = l.Quantity
 		}
-		if rounds >= enough && (last.Type != sdk.TypeClose || !maps.Equal(got, want)) {
+		// A seller who opens two rounds and is short of stock leaves no message for the confirmation.
+		if ended := last.Type == sdk.TypeClose || rounds == 2 && last.Type == sdk.TypeDecision; !ended || !maps.Equal(got, want) {
 			r.Fatalf("want an order of %v:\n%s", want, script(log))
 		}
 	})
 }
 
-func TestFewRoundsBuyNoQuickerConcession(t *testing.T) {
-	for _, c := range []struct {
-		side
-		bid, atLimit string
-	}{{seller("A,100,60,"), "1", "60"}, {buyer("A,1,60,100"), "900", "100"}} {
-		var log []*sdk.Message
-		for round := 1; round <= 4; round++ {
-			if reply, err := c.turn(t, round, round, append(log, peer("proposal", order("A", "1", c.atLimit)))...); err != nil || reply.Type == sdk.TypeDecision {
-				t.Fatalf("in the last round, %d: got %v, %v", round, reply, err)
-			}
-			log = append(log, peer("proposal", order("A", "1", c.bid)))
-			usual := c.mustTurn(t, round, log...)
-			if hurried, err := c.turn(t, round, round+1, log...); err != nil || hurried.Text != usual.Text {
-				t.Fatalf("with one round left: got %v, %v, want %q", hurried, err, usual.Text)
-			}
-			log = append(log, usual)
-		}
-	}
-}
-
-func TestOffersInARowEarnOneConcession(t *testing.T) {
-	s, bid := seller("A,100,60,"), peer("proposal", order("A", "1", "1"))
-	log := []*sdk.Message{bid, s.mustTurn(t, 1, bid), bid}
-	if once, often := s.mustTurn(t, 2, log...), s.mustTurn(t, 2, append(log, bid, bid, bid, bid, bid)...); once.Text != often.Text {
-		t.Fatalf("got %q, want %q", often.Text, once.Text)
-	}
-}
-
-func TestOneRoundIsEnoughForABidAtTheListPrice(t *testing.T) {
-	if log := converse(t, buyer("A,1,9,10"), seller("A,9,7,"), 1); log[1].Type != sdk.TypeDecision {
+func TestOneRoundIsEnoughWhenTheBuyerOpens(t *testing.T) {
+	if log := converse(t, buyer("A,1,5,8"), seller("A,9,7,"), 1); log[1].Type != sdk.TypeDecision {
 		t.Fatal(script(log))
 	}
 }
@@ -162,7 +133,7 @@ func TestLongListsFitInAMessage(t *testing.T) {
 	lists := func(items int) (side, side) {
 		var b, s strings.Builder
 		for i := range items {
-			fmt.Fprintf(&b, "%080d,3,12,14\n", i)
+			fmt.Fprintf(&b, "%080d,3,10,14\n", i)
 			fmt.Fprintf(&s, "%080d,12,9,\n", i)
 		}
 		return buyer(b.String()), seller(s.String())

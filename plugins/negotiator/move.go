@@ -42,7 +42,7 @@ func decide(list *priceList, t talk, patience, left int) move {
 	case t.pending == sdk.TypeDecision:
 		m.intent, m.lines = confirm, t.theirs.lines
 	case len(t.ours.lines) == 0 && list.role == buy:
-		m.intent, m.lines = open, request(list, t)
+		m.intent, m.lines = open, request(list, t, left)
 	case t.pending == sdk.TypeProposal:
 		m.answer(list, t, patience, left)
 	case len(t.ours.lines) == 0:
@@ -64,10 +64,13 @@ func decide(list *priceList, t talk, patience, left int) move {
 }
 
 // request is a buyer's first offer: its whole list.
-func request(list *priceList, t talk) []line {
+func request(list *priceList, t talk, left int) []line {
 	lines := make([]line, len(list.items))
 	for i, it := range list.items {
 		l := line{it.name, cell.Key(it.name), *it.quantity, it.opening}
+		if left <= lastOffer {
+			l.price = it.limit
+		}
 		if theirs, ok := t.theirs.byKey[l.key]; ok {
 			l.price = decimal.Min(l.price, theirs.price)
 		}

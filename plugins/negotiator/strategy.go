@@ -23,21 +23,18 @@ func (r role) cost(price decimal.Decimal) decimal.Decimal {
 // nextPrice answers their price for one item. It is their own price when we
 // agree to it, and never beyond the limit. It reports false to drop the item.
 func nextPrice(r role, it *item, t talk, their line, patience, left int) (decimal.Decimal, bool) {
-	price, stays := concede(r, it, t, their, patience)
-	if left < lastOffer {
-		return their.price, stays && r.cost(their.price).LessThanOrEqual(r.cost(price))
-	}
-	return price, stays
-}
-
-// concede gives the price that is due now. It knows nothing of the rounds that are left, since a peer can choose those.
-func concede(r role, it *item, t talk, their line, patience int) (decimal.Decimal, bool) {
-	our, offered := t.ours.byKey[their.key]
-	if !offered {
-		return it.opening, true
-	}
 	theirs, limit := r.cost(their.price), r.cost(it.limit)
 	acceptable := theirs.LessThanOrEqual(limit)
+	our, offered := t.ours.byKey[their.key]
+	switch {
+	case left < lastOffer:
+		return their.price, acceptable
+	case !offered && left == lastOffer:
+		return r.cost(decimal.Min(limit, decimal.Max(theirs, r.cost(it.opening)))), true
+	case !offered:
+		return it.opening, true
+	}
+
 	ours := decimal.Min(r.cost(our.price), limit)
 	theirMove, known := moved(t.theirsBefore, their)
 	// A negotiator moves in every turn until it is at its limit, so this gap will not close.
@@ -45,7 +42,7 @@ func concede(r role, it *item, t talk, their line, patience int) (decimal.Decima
 		return decimal.Zero, false
 	}
 	// steps counts the concessions that remain, this one included.
-	steps := patience - t.answers + 1
+	steps := min(patience-t.answers+1, (left+1)/2)
 	if steps <= 1 {
 		return r.cost(decimal.Min(limit, theirs)), true
 	}

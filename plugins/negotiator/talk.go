@@ -17,7 +17,7 @@ type talk struct {
 	// Each side's last two offers.
 	ours, oursBefore     offer
 	theirs, theirsBefore offer
-	// answers counts our offers that they have answered with one of theirs.
+	// answers counts their offers that came after one of ours.
 	answers int
 	// pending is the type of their last message, if it is sound and we have yet to answer it.
 	pending string
@@ -28,7 +28,7 @@ type talk struct {
 
 // replay checks each of their messages against what stood at the time, so one that was refused never counts.
 func replay(list *priceList, messages []*sdk.Message) talk {
-	t, started, unanswered := talk{initiator: true}, false, 0
+	t, started := talk{initiator: true}, false
 	for _, m := range messages {
 		if m.Origin == sdk.OriginPerson || m.Type == sdk.TypeHandoff {
 			t.resumed = t.resumed || m.Origin != sdk.OriginPeer
@@ -41,7 +41,7 @@ func replay(list *priceList, messages []*sdk.Message) talk {
 		o, err := parseOffer(m.Data)
 		if m.Origin == sdk.OriginSelf {
 			if err == nil && len(o.lines) > 0 {
-				t.oursBefore, t.ours, unanswered = t.ours, o, 1
+				t.oursBefore, t.ours = t.ours, o
 				t.noteFirst(o, list.role == buy)
 			}
 			continue
@@ -56,7 +56,7 @@ func replay(list *priceList, messages []*sdk.Message) talk {
 		if t.pending = kind; len(o.lines) > 0 {
 			t.theirsBefore, t.theirs = t.theirs, o
 			t.noteFirst(o, list.role == sell)
-			t.answers, unanswered = t.answers+unanswered, 0
+			t.answers += min(1, len(t.ours.lines))
 		}
 	}
 	// The list may have changed since we made the offer that they accept.

@@ -47,4 +47,4 @@ steps:
       Substance: ${{ on_substance }}
       Risk: ${{ on_risk }}
     output: verdict
-    loop: {to: write, while: not verdict.ready, max: 3}   # then it fails; `at_max: continue` takes the last draft
+    loop: {to: write, while: not verdict.ready, max: 3, at_max: continue}   # the last verdict says whether it is ready
