@@ -14,11 +14,6 @@ type NewSpace struct {
 	Name string `json:"name"`
 }
 
-// NewShare offers a project.
-type NewShare struct {
-	Peer string `json:"peer"`
-}
-
 type searchRequest struct {
 	Name    string `path:"name" doc:"The space's name, or its id"`
 	Text    string `query:"q"`
@@ -86,8 +81,6 @@ func (p Parts) spaceRoutes(r router) {
 	onItem(r, "POST /projects/{name}/tasks/{item}/complete", "Close a task", d.Complete)
 
 	read(r, "/shares", "List the projects that are shared with peers, and by them", d.Shares)
-	withName(r, "POST /projects/{name}/shares", "Offer a project to a peer", func(who auth.Caller, id string, in NewShare) (document.Share, error) {
-		return d.Share(who, id, in.Peer)
-	})
+	withName(r, "POST /projects/{name}/shares", "Offer a project to a peer", d.Share)
 	onItem(r, "DELETE /projects/{name}/shares/{item}", "Stop sharing with the peer that has this name", d.Unshare)
 }

@@ -73,13 +73,7 @@ func (a *app) doc() *cobra.Command {
 			}
 			return client.Call[document.Receipt](s.ctx, s.hub, http.MethodDelete, pathOf(id), nil)
 		}, func(document.Receipt) { a.out.printf("Deleted.\n") }),
-		ofProject(d, "share PROJECT PEER", "Offer a peer a project's published documents, as they are now and from now on", 2, func(s shelf, path string, args []string) (document.Share, error) {
-			return client.Post[document.Share](s.ctx, s.hub, path+"/shares", api.NewShare{Peer: args[0]})
-		}, d.showShare),
-		ofProject(d, "unshare PROJECT PEER", "Stop the flow to a peer, or from one. The receiver keeps what it has", 2, func(s shelf, path string, args []string) (document.Share, error) {
-			return client.Call[document.Share](s.ctx, s.hub, http.MethodDelete, path+client.Path("shares", args[0]), nil)
-		}, d.showShare),
-		remote(a, "shares", "List what is shared with peers, and by them", 0, get[[]document.Share]("/shares"), d.showShares))
+		d.share(), d.unshare(), d.shares())
 	cmd.PersistentFlags().StringVar(&d.space, "space", "", "the space's `name`, if there are several")
 	return cmd
 }
@@ -198,19 +192,5 @@ func (d *docs) showDocuments(listed []document.Listed) {
 func (d *docs) showVersions(versions []document.Version) {
 	table(d.app, versions, "It has no versions.", "VERSION STATUS PUSHED SIZE BY FOR", func(v document.Version) []string {
 		return []string{strconv.Itoa(v.Number), v.Status, when(v.Pushed), config.Size(v.Size).String(), v.Actor, v.Principal}
-	})
-}
-
-func (d *docs) showShare(s document.Share) {
-	d.out.printf("%s\n", map[string]string{
-		document.Offered: s.Name + " is offered to " + s.Peer + ", whose person accepts it in their inbox.",
-		document.Active:  s.Name + " is shared with " + s.Peer + ".",
-		document.Ended:   "Nothing more of " + s.Name + " passes between this hub and " + s.Peer + ".",
-	}[s.State])
-}
-
-func (d *docs) showShares(shares []document.Share) {
-	table(d.app, shares, "Nothing is shared.", "PROJECT PEER STATE NOTE", func(s document.Share) []string {
-		return []string{s.Name, map[bool]string{true: "to ", false: "from "}[s.Outgoing] + s.Peer, s.State, s.Note}
 	})
 }

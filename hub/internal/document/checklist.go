@@ -82,7 +82,7 @@ func tick(entries []Entry, p project, has []Listed) (present int) {
 
 func suggestedID(project, name string) ID {
 	if name == "config" {
-		name += "/" + configVariants[0]
+		name += "/" + ConfigVariants[0]
 	}
 	return ID(project + "/" + name)
 }

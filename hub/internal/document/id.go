@@ -11,7 +11,8 @@ import (
 // Types are the types of document.
 var Types = []string{"requirement", "design", "api", "config", "task", "schema", "runbook", "changelog", "test-plan"}
 
-var configVariants = []string{"dev", "test", "prod"}
+// ConfigVariants are those of which a config has one.
+var ConfigVariants = []string{"dev", "test", "prod"}
 
 // ID is a doc_id: PROJECT_ID/TYPE, or PROJECT_ID/TYPE/VARIANT.
 type ID string
@@ -47,7 +48,7 @@ func (id ID) check() error {
 		return InvalidDocID.Errorf("%.200q is not a doc_id; write PROJECT_ID/TYPE or PROJECT_ID/TYPE/VARIANT", id)
 	case checkType(id.Type()) != nil:
 		return checkType(id.Type())
-	case id.Type() == "config" && (variant == nil || !slices.Contains(configVariants, *variant)):
+	case id.Type() == "config" && (variant == nil || !slices.Contains(ConfigVariants, *variant)):
 		return InvalidDocID.Errorf("a config needs a variant: config/dev, config/test or config/prod")
 	case variant == nil:
 	case !wire.ValidName(*variant):

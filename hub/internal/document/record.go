@@ -28,6 +28,8 @@ type document struct {
 	// Last is its highest version, and Latest its highest published one. Those between are drafts.
 	Last, Latest int
 	Deleted      bool `json:",omitempty"`
+	// Withdrawn is what Latest was when it was last deleted.
+	Withdrawn int `json:",omitempty"`
 }
 
 // Version describes one version of a document.
@@ -111,7 +113,16 @@ func (doc document) draft(s *store.Snapshot) int {
 	return 0
 }
 
-func (doc *document) remove(tx *store.Tx, p project) { doc.announce(tx, p, Change{Status: Deleted}, 0) }
+func (doc *document) remove(tx *store.Tx, p project) {
+	doc.Withdrawn = doc.Latest
+	doc.announce(tx, p, Change{Status: Deleted}, 0)
+}
+
+// withdrawn reports whether its document has been deleted since, even if a push has then revived that.
+func (v version) withdrawn(s *store.Snapshot) bool {
+	doc, exists := documentOf(s, v.DocID)
+	return !exists || v.Number <= doc.Withdrawn
+}
 
 // announce saves the document, and tells the journal and its subscribers, unless nobody has ever been told of it.
 func (doc *document) announce(tx *store.Tx, p project, change Change, version int) {

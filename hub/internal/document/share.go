@@ -3,6 +3,7 @@ package document
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/approval"
@@ -32,9 +33,17 @@ type Share struct {
 	Peer     string    `json:"peer"`
 	Outgoing bool      `json:"outgoing" doc:"The project is this hub's"`
 	State    string    `json:"state" enum:"offered,active,ended"`
-	Note     string    `json:"note,omitempty" doc:"Why it ended, or what could not be sent"`
+	Note     string    `json:"note,omitempty" doc:"Why it ended"`
+	Configs  []string  `json:"configs,omitempty" doc:"The variants of config that are sent"`
+	LeftOut  []Unsent  `json:"left_out,omitempty" doc:"The documents whose latest version is not sent"`
 	Forked   bool      `json:"forked,omitempty" doc:"One of the hubs was restored from a backup, and the peer holds another history of it"`
 	Created  time.Time `json:"created"`
+}
+
+// NewShare offers a project.
+type NewShare struct {
+	Peer    string   `json:"peer"`
+	Configs []string `json:"configs,omitempty" doc:"Which of the configs dev, test and prod are sent too. By default none"`
 }
 
 // share is a Share as it is kept.
@@ -47,9 +56,10 @@ type share struct {
 	// MaxSize is the receiver's limit when it accepted.
 	MaxSize int
 
-	// The owner's: the changes that came before the acceptance, those that have been dealt with, and the documents that are too large.
+	// The owner's: the changes that came before the acceptance, and those that have been dealt with.
 	Before, Cursor uint64
-	LeftOut        []string
+	// Renewed counts the times that a person has shared it again, and Retried those after which LeftOut was tried again.
+	Renewed, Retried int
 	// The receiver's: the project's type, and the question in the inbox.
 	Type, Question string
 }
@@ -94,26 +104,35 @@ func (d *Documents) end(tx *store.Tx, sh share, why string) Share {
 }
 
 // Share offers a project to a peer. Until that accepts, it learns only the project's id, name and type.
-func (d *Documents) Share(who auth.Caller, id, peerName string) (Share, error) {
+// For a share that is open, it replaces the choice of configs, and tries again what was left out.
+func (d *Documents) Share(who auth.Caller, id string, wanted NewShare) (Share, error) {
 	if err := who.May(auth.Admin); err != nil {
 		return Share{}, err
 	}
-	with, err := d.peers.Find(who, peerName)
+	configs := slices.Compact(slices.Sorted(slices.Values(wanted.Configs)))
+	for _, variant := range configs {
+		if !slices.Contains(ConfigVariants, variant) {
+			return Share{}, refusal.Invalid.Errorf("%.80q is no variant of a config; name dev, test or prod", variant)
+		}
+	}
+	with, err := d.peers.Find(who, wanted.Peer)
 	if err != nil {
 		return Share{}, err
 	}
 	return asProject(d, who, id, func(tx *store.Tx, p project) (Share, error) {
+		who.Audit(tx, "share", strings.Join(append([]string{p.Name + " " + p.ID + " with " + with.Name}, configs...), ", config/"))
 		for _, known := range store.All[share](&tx.Snapshot, sharePrefix) {
 			if known.Outgoing && known.Project == p.ID && known.PeerID == with.ID && known.State != Ended {
+				known.Configs, known.Renewed = configs, known.Renewed+1
+				d.save(tx, known)
 				return known.Share, nil
 			}
 		}
 		sh := share{PeerID: with.ID, Share: Share{
-			ID: store.NewID(), Project: p.ID, Name: p.Name, Peer: with.Name, Outgoing: true, State: Offered, Created: time.Now().UTC(),
+			ID: store.NewID(), Project: p.ID, Name: p.Name, Peer: with.Name, Outgoing: true, State: Offered, Configs: configs, Created: time.Now().UTC(),
 		}}
 		sh.tell(tx, &wire.ShareEvent{Action: &wire.ShareEvent_Project{Project: &wire.SharedProject{Id: p.ID, Name: p.Name, Type: p.Type}}})
 		d.save(tx, sh)
-		who.Audit(tx, "share", p.Name+" "+p.ID+" with "+with.Name)
 		return sh.Share, nil
 	})
 }

@@ -1,16 +1,14 @@
 package document
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/peer"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/protocol/wire"
@@ -88,6 +86,7 @@ func (d *Documents) carry(ctx context.Context, id string) error {
 // edit changes a share as it is now stored.
 func (d *Documents) edit(sh *share, change func(*store.Tx)) error {
 	return d.store.Update(func(tx *store.Tx) error {
+		*sh = share{Share: Share{ID: sh.ID}} // Decoding leaves a field that the record omits as it was.
 		tx.Get(sharePrefix+sh.ID, sh)
 		change(tx)
 		tx.Put(sharePrefix+sh.ID, sh)
@@ -116,7 +115,7 @@ func (d *Documents) feed(ctx context.Context, sh *share) error {
 		return err
 	}
 	defer changes.Close()
-	for err == nil {
+	for err = d.retry(ctx, sh); err == nil; {
 		select {
 		case <-news:
 		case <-ctx.Done():
@@ -137,50 +136,62 @@ func (d *Documents) feed(ctx context.Context, sh *share) error {
 	return err
 }
 
-// forward sends one change. Of those from before the acceptance it sends only what is still current, since history may hold what was taken out for a reason.
+// retry tries again what was left out, if a person has asked for that.
+func (d *Documents) retry(ctx context.Context, sh *share) error {
+	renewed := sh.Renewed
+	if renewed == sh.Retried {
+		return nil
+	}
+	for _, unsent := range sh.LeftOut {
+		if err := d.forward(ctx, sh, 0, Change{Status: Published, DocID: ID(sh.Project + "/" + unsent.Document), Version: unsent.Version}); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(d.edit(sh, func(*store.Tx) { sh.Retried = renewed }), d.deliver(ctx, sh))
+}
+
+// forward sends one change. History may hold what was taken out for a reason, so it skips a version that has
+// been deleted since. Of the changes from before the acceptance it sends only what is still current.
 func (d *Documents) forward(ctx context.Context, sh *share, seq uint64, change Change) error {
 	var v, current version
-	sentKey, sent := sentPrefix+sh.PeerID+"/"+string(change.DocID), false
+	var skipped, sent bool
+	var why string
+	sentKey, name := sentPrefix+sh.PeerID+"/"+string(change.DocID), change.DocID.Name()
 	err := d.store.View(func(s *store.Snapshot) error {
-		v, _ = versionOf(s, change.DocID, change.Version)
+		if change.Status == Published {
+			v, _ = versionOf(s, change.DocID, change.Version)
+			skipped = v.withdrawn(s)
+		}
 		_, current, _ = latest(s, change.DocID)
+		if skipped = skipped || seq <= sh.Before && current.Number != v.Number; !skipped && change.Status == Published {
+			why = d.objection(s, sh, v)
+		}
 		s.Get(sentKey, &sent)
 		return nil
 	})
-	if change.Status == Deleted {
-		v = version{}
-	}
-	if err != nil || seq <= sh.Before && current.Number != v.Number {
+	if err != nil || skipped {
 		return err
 	}
-	event := &wire.ShareEvent{Action: &wire.ShareEvent_Deleted{Deleted: change.DocID.Name()}}
-	fits := v.Size <= sh.MaxSize
-	if change.Status == Published && fits {
+	event := &wire.ShareEvent{Action: &wire.ShareEvent_Deleted{Deleted: name}}
+	if change.Status == Published && why == "" {
 		hash, _ := hex.DecodeString(v.SHA256)
 		event.Action = &wire.ShareEvent_Version{Version: &wire.SharedVersion{
-			Document: v.DocID.Name(), Number: uint32(v.Number), Size: uint32(v.Size), Sha256: hash, Time: v.Pushed.UnixMilli(),
+			Document: name, Number: uint32(v.Number), Size: uint32(v.Size), Sha256: hash, Time: v.Pushed.UnixMilli(),
 		}}
-		if err := d.peers.Send(ctx, sh.PeerID, v.Body, sh.bodyStream(v.SHA256)); err != nil {
+		if whole, err := d.sendBody(ctx, sh, v); !whole {
 			return err
 		}
 	}
 	return d.edit(sh, func(tx *store.Tx) {
-		if sh.Cursor = seq; sh.State != Active {
+		if sh.Cursor = max(sh.Cursor, seq); sh.State != Active {
 			return
 		}
-		if sh.leaveOut(change.DocID.Name(), !fits); fits && (sent || change.Status == Published) {
+		sh.LeftOut = slices.DeleteFunc(sh.LeftOut, func(unsent Unsent) bool { return unsent.Document == name })
+		if why != "" {
+			sh.LeftOut = append(sh.LeftOut, Unsent{name, v.Number, why})
+		} else if sent || change.Status == Published {
 			sh.tell(tx, event)
 			tx.Put(sentKey, true)
 		}
 	})
-}
-
-// leaveOut notes whether a document's latest version is too large for the peer.
-func (sh *share) leaveOut(name string, out bool) {
-	if sh.LeftOut = slices.DeleteFunc(sh.LeftOut, func(other string) bool { return other == name }); out {
-		sh.LeftOut = append(sh.LeftOut, name)
-	}
-	if sh.Note = ""; len(sh.LeftOut) > 0 {
-		sh.Note = fmt.Sprintf("%d not sent, as %s takes at most %s: %.1000s", len(sh.LeftOut), sh.Peer, config.Size(sh.MaxSize), strings.Join(sh.LeftOut, ", "))
-	}
 }
