@@ -133,7 +133,11 @@ func (a *app) print(result any, show func()) error {
 
 // connect finds the hub: the one at $HUBBUB_URL, unless there is a --home; else the one that the home has logged in to, or that runs on it.
 func (a *app) connect() (client.Client, error) {
-	if url := os.Getenv("HUBBUB_URL"); url != "" && a.homeFlag == "" {
+	if typed := os.Getenv("HUBBUB_URL"); typed != "" && a.homeFlag == "" {
+		url, err := hubAddress(typed, os.Getenv("HUBBUB_PLAIN_HTTP") == "1", "set HUBBUB_PLAIN_HTTP=1")
+		if err != nil {
+			return client.Client{}, refusal.Invalid.Errorf("HUBBUB_URL: %v", err)
+		}
 		return client.Client{URL: url, Token: os.Getenv("HUBBUB_TOKEN")}, nil
 	}
 	home, err := config.FindHome(a.homeFlag)

@@ -19,12 +19,36 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
+const maxCAFile = 1 << 20
+
+// savedLogin is what a home keeps of a remote hub.
+type savedLogin struct {
+	URL, Token string
+	// CA is the PEM text of a private authority.
+	CA string `json:",omitempty"`
+}
+
+func (l savedLogin) client() (client.Client, error) {
+	hub := client.Client{URL: l.URL, Token: l.Token}
+	if l.CA == "" {
+		return hub, nil
+	}
+	return hub.Trusting(l.CA)
+}
+
 // loginOf gives the zero Client for a home that has no login.
 func loginOf(home config.Home) (hub client.Client, err error) {
 	text, err := os.ReadFile(home.Path(config.LoginFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return hub, nil
-	} else if err == nil && (json.Unmarshal(text, &hub) != nil || hub.URL == "") {
+	} else if err != nil {
+		return hub, err
+	}
+	var saved savedLogin
+	if err = json.Unmarshal(text, &saved); err == nil {
+		hub, err = saved.client()
+	}
+	if err != nil || hub.URL == "" {
 		err = fmt.Errorf("%s is damaged; run `hubbub login` again, or `hubbub logout`", home.Path(config.LoginFile))
 	}
 	return hub, err
@@ -39,8 +63,8 @@ func (a *app) ownHome() (config.Home, error) {
 	return home, err
 }
 
-// hubAddress reads a URL as a person types or pastes it.
-func hubAddress(typed string, plain bool) (string, error) {
+// hubAddress reads a URL as a person types or pastes it. Unless plain, it refuses HTTP beyond loopback, and says how to allow that.
+func hubAddress(typed string, plain bool, allow string) (string, error) {
 	if typed = strings.TrimSpace(typed); !strings.Contains(typed, "://") {
 		typed = "https://" + typed
 	}
@@ -49,15 +73,16 @@ func hubAddress(typed string, plain bool) (string, error) {
 	case err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && u.Scheme != "http": // It may hold a password, so it is not repeated.
 		return "", refusal.Invalid.Errorf("give the hub's address, as in https://hub.example.com")
 	case config.InTheClear(u) && !plain:
-		return "", refusal.Invalid.Errorf("that would send the token over the network in plain HTTP; use https://, or add --plain-http if the network is private")
+		return "", refusal.Invalid.Errorf("that would send the token over the network in plain HTTP; use https://, or %s if the network is private", allow)
 	}
 	return u.Scheme + "://" + u.Host, nil
 }
 
 func (a *app) login() *cobra.Command {
 	var plain bool
+	var caFile string
 	cmd := command("login URL", "Have commands go to a remote hub, with a token from standard input", 1, 1, func(ctx context.Context, args []string) error {
-		address, err := hubAddress(args[0], plain)
+		address, err := hubAddress(args[0], plain, "add --plain-http")
 		home, homeErr := config.FindHome(a.homeFlag)
 		if err = cmp.Or(err, homeErr); err != nil {
 			return err
@@ -66,16 +91,24 @@ func (a *app) login() *cobra.Command {
 		} else if os.Getenv("HUBBUB_URL") != "" && a.homeFlag == "" {
 			return refusal.Conflict.Errorf("HUBBUB_URL is set, and commands go there whatever the login; unset it first")
 		}
+		login := savedLogin{URL: address}
+		if caFile != "" {
+			login.CA, err = readText(caFile, maxCAFile)
+		}
+		hub, trustErr := login.client()
+		if err = cmp.Or(err, trustErr); err != nil {
+			return refusal.Invalid.Errorf("--ca-file %s: %v", caFile, err)
+		}
 		token, err := a.readSecret(ctx)
-		hub := client.Client{URL: address, Token: strings.TrimSpace(token)}
-		if err != nil || len(strings.Fields(hub.Token)) != 1 {
+		login.Token = strings.TrimSpace(token)
+		if hub.Token = login.Token; err != nil || len(strings.Fields(hub.Token)) != 1 {
 			return cmp.Or(err, refusal.Invalid.Errorf("give a token, and nothing else, on standard input; on the hub, `hubbub token create NAME --scope admin` makes one"))
 		}
 		status, err := client.Get[api.Status](ctx, hub, "/status")
 		if refused, ok := errors.AsType[*api.Error](err); err != nil && (!ok || refused.Code != refusal.Forbidden || !isLimited(ctx, hub)) {
 			return err
 		}
-		saved, _ := json.Marshal(hub) // It is two strings.
+		saved, _ := json.Marshal(login) // It is only strings.
 		if err := cmp.Or(home.Make(), os.WriteFile(home.Path(config.LoginFile), saved, 0o600)); err != nil {
 			return err
 		}
@@ -84,6 +117,7 @@ func (a *app) login() *cobra.Command {
 		})
 	})
 	cmd.Flags().BoolVar(&plain, "plain-http", false, "allow an http:// address beyond this machine")
+	cmd.Flags().StringVar(&caFile, "ca-file", "", "the PEM `file` of a private authority, to trust in place of the system's")
 	return cmd
 }
 

@@ -108,7 +108,9 @@ func (j joining) subscribe(ctx context.Context, c *workspace.Credentials) error 
 func (j joining) authorize(ctx context.Context, c *workspace.Credentials) error {
 	// The same project's id shows that this is the hub that made the token.
 	if last := j.folder.Saved; last.ProjectID == c.ProjectID && last.Agent == c.Agent && slices.Equal(last.Tools, c.Tools) && !j.folder.Leaked() {
-		if _, err := client.Get[any](ctx, client.Client{URL: c.URL, Token: last.Token}, "/spaces"); err == nil {
+		holder := j.hub
+		holder.Token = last.Token
+		if _, err := client.Get[any](ctx, holder, "/spaces"); err == nil {
 			c.Token, c.TokenName = last.Token, last.TokenName
 			return nil
 		}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
 	"errors"
@@ -24,6 +25,19 @@ import (
 type Client struct {
 	URL, Token string
 	lastEvent  string
+	trusting   *http.Client // in place of the default one
+}
+
+// Trusting gives a Client that takes only certificates from the authorities in a PEM text.
+func (c Client) Trusting(pem string) (Client, error) {
+	roots := x509.NewCertPool()
+	if !roots.AppendCertsFromPEM([]byte(pem)) {
+		return c, errors.New("it holds no PEM certificate")
+	}
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.TLSClientConfig = &tls.Config{RootCAs: roots}
+	c.trusting = &http.Client{Transport: transport}
+	return c, nil
 }
 
 // Path joins segments that may hold anything a person typed.
@@ -147,11 +161,11 @@ func (c Client) attempt(ctx context.Context, method, path string, body *form) (*
 		request.Header.Set("Last-Event-ID", c.lastEvent)
 	}
 	request.Header.Set("Content-Type", body.contentType)
-	response, err := http.DefaultClient.Do(request)
+	response, err := cmp.Or(c.trusting, http.DefaultClient).Do(request)
 	if err != nil {
 		cure := ""
 		if _, unknown := errors.AsType[x509.UnknownAuthorityError](err); unknown {
-			cure = "; add its authority to those that this system trusts, or on Linux keep SSL_CERT_FILE set to that PEM file"
+			cure = "; give its authority's PEM file to `hubbub login --ca-file`, or else have this system trust that, as SSL_CERT_FILE does on Linux"
 		}
 		return nil, fmt.Errorf("cannot reach the hub at %s: %w%s", c.URL, errors.Unwrap(err), cure)
 	}

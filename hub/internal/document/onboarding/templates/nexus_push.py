@@ -7,6 +7,7 @@
 from __future__ import annotations
 
 import argparse
+import ipaddress
 import json
 import os
 import ssl
@@ -55,8 +56,7 @@ class Hub:
     def call(self, path: str, body: dict[str, Any] | None = None) -> Any:
         data = None if body is None else json.dumps(body, ensure_ascii=False).encode()
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
-        local = urlsplit(self.url).hostname in ("localhost", "127.0.0.1", "::1")
-        opener = request.build_opener(NoRedirects, request.ProxyHandler({} if local else None))
+        opener = request.build_opener(NoRedirects, request.ProxyHandler({} if is_local(self.url) else None))
         try:
             with opener.open(request.Request(f"{self.url}/api{path}", data, headers), timeout=120) as response:
                 return json.load(response)
@@ -95,6 +95,12 @@ def connect() -> Hub:
     saved = read_object(ROOT / CREDENTIALS) or read_object(main_checkout() / CREDENTIALS)
     if token := os.environ.get("HUBBUB_TOKEN", "").strip():
         url = os.environ.get("HUBBUB_URL") or saved.get("url", HUB_URL)
+        allowed = url == saved.get("url") or os.environ.get("HUBBUB_PLAIN_HTTP") == "1"
+        if urlsplit(url).scheme == "http" and not is_local(url) and not allowed:
+            raise Failure(
+                "that would send HUBBUB_TOKEN over the network in plain HTTP; "
+                "use https:// in HUBBUB_URL, or set HUBBUB_PLAIN_HTTP=1 if the network is private"
+            )
     elif "token" in saved and "url" in saved:
         token, url = saved["token"], saved["url"]
     else:
@@ -102,6 +108,14 @@ def connect() -> Hub:
     hub = Hub(url.rstrip("/"), token, saved.get("project_id", PROJECT_ID))
     hub.project_id = hub.project_id or hub.find_project()
     return hub
+
+
+def is_local(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def main_checkout() -> Path:
