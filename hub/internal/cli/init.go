@@ -42,11 +42,10 @@ func (a *app) initHome() *cobra.Command {
 			written, kept, err := starter.Write(string(home))
 			result := setUp{Home: home, Written: append([]string{}, written...), Kept: append([]string{}, kept...), Granted: []string{}}
 			a.homeFlag, a.here = string(home), true // The grants are this home's, whatever $HUBBUB_URL says.
-			var granted []string
 			for _, need := range starter.Needs {
 				if err == nil && (yes || !interactive() || a.allows(ctx, need, home)) { // A script, which has named the starter, is not asked.
-					err = a.grant(ctx, need)
-					result.Granted, granted = append(result.Granted, need.Plugin), append(granted, "let the "+need.Plugin+" plugin "+need.Words(config.FilesDir+"/"))
+					err = a.grant(ctx, need, home)
+					result.Granted = append(result.Granted, need.Plugin)
 				}
 			}
 			if err != nil {
@@ -55,13 +54,13 @@ func (a *app) initHome() *cobra.Command {
 			var advice string
 			result.ModelKey, advice = addModel(home)
 			a.progress.printf("%s", advice)
-			return a.print(result, func() { a.showSetUp(starter, result, granted) })
+			return a.print(result, func() { a.showSetUp(starter, result) })
 		})
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "make the starter's grants without asking")
 	return cmd
 }
 
-func (a *app) showSetUp(starter starters.Starter, result setUp, granted []string) {
+func (a *app) showSetUp(starter starters.Starter, result setUp) {
 	a.out.printf("The home is %s\n", result.Home)
 	for _, name := range result.Written {
 		a.out.printf("  wrote %s\n", name)
@@ -72,9 +71,6 @@ func (a *app) showSetUp(starter starters.Starter, result setUp, granted []string
 			note = " and is not this starter's: to have that, move yours away and run this again"
 		}
 		a.out.printf("  kept %s, which was already there%s\n", name, note)
-	}
-	for _, line := range granted {
-		a.out.printf("  %s\n", line)
 	}
 	if result.ModelKey != "" {
 		a.out.printf("  added a default model to %s, which takes its key from $%s\n", config.SettingsFile, result.ModelKey)
@@ -99,9 +95,13 @@ func (a *app) allows(ctx context.Context, need starters.Need, home config.Home) 
 	return a.answers(ctx, true, "Let the %s plugin %s?", need.Plugin, need.Words(home.Path(config.FilesDir)))
 }
 
-func (a *app) grant(ctx context.Context, need starters.Need) error {
+// grant says at once all that it has allowed, since nobody may have been asked.
+func (a *app) grant(ctx context.Context, need starters.Need, home config.Home) error {
 	return a.withPlugins(ctx, func(hub client.Client) error {
 		_, err := client.Post[plugin.Plugin](ctx, hub, client.Path("plugins", need.Plugin, "grant"), need.Grant(config.FilesDir))
+		if err == nil {
+			a.progress.list("The "+need.Plugin+" plugin may now", need.Grant(home.Path(config.FilesDir)).Words(), "")
+		}
 		return err
 	})
 }
