@@ -25,7 +25,22 @@ func Write(who auth.Caller, plugins *plugin.Host, to io.Writer, log *slog.Logger
 	if err := who.May(auth.Admin); err != nil {
 		return err
 	}
-	err := plugins.Store.Update(func(tx *store.Tx) error { who.Audit(tx, "back up", ""); return nil })
+	return source{home: plugins.Home, name: plugins.Config.Now().Name, data: plugins.Store, freeze: plugins.Freeze}.write(who, to, log)
+}
+
+// source is a hub, as far as a backup needs it.
+type source struct {
+	home config.Home
+	name string
+	data *store.Store
+	// freeze opens the installed plugins' files, and holds off installs until thaw.
+	freeze func() (pinned map[string]*os.File, thaw func())
+	// fault is that of its settings.
+	fault error
+}
+
+func (s source) write(who auth.Caller, to io.Writer, log *slog.Logger) error {
+	err := s.data.Update(func(tx *store.Tx) error { who.Audit(tx, "back up", ""); return nil })
 	if refusal.CodeOf(err) == refusal.DiskFull { // That is when a backup is needed most.
 		log.Warn("a backup is taken, which the full disk keeps out of the audit trail", "by", who.Name)
 	} else if err != nil {
@@ -33,21 +48,23 @@ func Write(who auth.Caller, plugins *plugin.Host, to io.Writer, log *slog.Logger
 	}
 	// With one goroutine, nothing is written after a failure, and the hub keeps its other cores. Only an option can fail.
 	packed, _ := zstd.NewWriter(to, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1))
-	w := &writer{members: tar.NewWriter(packed), home: plugins.Home, taken: time.Now().UTC()}
-	pinned, thaw := plugins.Freeze()
+	w := &writer{members: tar.NewWriter(packed), home: s.home, taken: time.Now().UTC()}
+	pinned, thaw := s.freeze()
 	thaw = sync.OnceFunc(thaw)
 	defer thaw()
 	defer closeAll(pinned)
-	err = plugins.Store.Export(func() error {
+	err = s.data.Export(func() error {
 		thaw()
 		defer func() { w.Contents = Contents{} }()
-		return w.add(labelName, store.JSON(Label{Format, store.Format, plugins.Config.Now().Name, w.taken}))
+		return w.add(labelName, store.JSON(Label{Format, store.Format, s.name, w.taken}))
 	}, func(piece []byte) error { return w.add(fmt.Sprint(storePrefix, w.Members), piece) })
 	if err == nil {
 		err = w.addHome(pinned)
 	}
 	if err != nil {
 		return err
+	} else if s.fault != nil {
+		w.warn(config.SettingsFile, fmt.Sprintf("is kept with a fault, so no hub starts until that is mended: %.1000v", s.fault))
 	}
 	if err := cmp.Or(w.add(endName, store.JSON(w.Contents)), w.members.Close()); err != nil {
 		return err

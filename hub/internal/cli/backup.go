@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"path/filepath"
 
@@ -25,17 +26,7 @@ type backedUp struct {
 func (a *app) backup() *cobra.Command {
 	return command("backup FILE", "Write the whole hub, secrets included, to a file or with - to stdout", 1, 1, func(ctx context.Context, args []string) error {
 		result := backedUp{File: args[0]}
-		fill := func(to io.Writer) error {
-			return a.withPlugins(ctx, func(hub client.Client) (err error) {
-				m := a.meter(ctx, "Backing up")
-				defer m.clear()
-				if result.Summary, err = hub.Backup(ctx, io.MultiWriter(to, m)); err == nil {
-					m.end()
-				}
-				result.Size = m.done
-				return err
-			})
-		}
+		fill := func(to io.Writer) error { return a.backUp(ctx, to, &result) }
 		err := a.checkBackup(result.File)
 		if err == nil && result.File == "-" {
 			err, a.out = fill(os.Stdout), a.progress
@@ -50,6 +41,26 @@ func (a *app) backup() *cobra.Command {
 			a.out.printf("Backed up %s: %s. It holds the hub's keys and secrets, so keep it safe.\n", result.Hub, config.Size(result.Size))
 		})
 	})
+}
+
+func (a *app) backUp(ctx context.Context, to io.Writer, result *backedUp) error {
+	m := a.meter(ctx, "Backing up")
+	defer m.clear()
+	to = io.MultiWriter(to, m)
+	err := a.runningOr(ctx, func(hub client.Client) (err error) {
+		result.Summary, err = hub.Backup(ctx, to)
+		return err
+	}, func() (begun bool, err error) {
+		home, err := config.FindHome(a.homeFlag)
+		if err == nil {
+			result.Summary, err = backup.WriteStopped(home, to, slog.New(pluginLines{a.progress}))
+		}
+		return m.done > 0, err
+	})
+	if result.Size = m.done; err == nil {
+		m.end()
+	}
+	return err
 }
 
 // checkBackup refuses what would put secrets in the wrong place, or an empty hub in place of a good backup.

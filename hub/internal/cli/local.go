@@ -48,6 +48,17 @@ func (a *app) withMemories(ctx context.Context, use func(client.Client) error) e
 
 func (a *app) withHub(ctx context.Context, brief hub.Config, use func(client.Client) error) error {
 	brief.Home, brief.Log = a.homeFlag, slog.New(pluginLines{a.progress})
+	return a.runningOr(ctx, use, func() (begun bool, err error) {
+		opened, err := hub.Open(brief)
+		if err != nil {
+			return false, err
+		}
+		return true, errors.Join(use(client.Client{URL: opened.URL(), Token: opened.Token()}), opened.Close())
+	})
+}
+
+// runningOr gives use the running hub or, if there is none, calls stopped, which claims the home.
+func (a *app) runningOr(ctx context.Context, use func(client.Client) error, stopped func() (begun bool, err error)) error {
 	for patience := time.Now().Add(time.Minute); ctx.Err() == nil; {
 		if running, err := a.connect(); refusal.CodeOf(err) != refusal.Unreachable {
 			if err != nil {
@@ -55,12 +66,9 @@ func (a *app) withHub(ctx context.Context, brief hub.Config, use func(client.Cli
 			}
 			return use(running)
 		}
-		opened, err := hub.Open(brief)
-		if err == nil {
-			return errors.Join(use(client.Client{URL: opened.URL(), Token: opened.Token()}), opened.Close())
-		} else if refusal.CodeOf(err) != refusal.Conflict || time.Now().After(patience) {
+		if begun, err := stopped(); begun || refusal.CodeOf(err) != refusal.Conflict || time.Now().After(patience) {
 			return err
-		} // Another command has the home, or a hub is starting. Open has waited a moment.
+		} // Another command has the home, or a hub is starting. The claim has waited a moment.
 	}
 	return ctx.Err()
 }
