@@ -40,6 +40,11 @@ type versionRequest struct {
 	Raw     bool `query:"raw" doc:"Give the text alone"`
 }
 
+type versionsRequest struct {
+	DocumentRequest
+	PageRequest
+}
+
 type diffRequest struct {
 	DocumentRequest
 	From int  `query:"from" doc:"By default the version before to"`
@@ -68,8 +73,8 @@ func (p Parts) documentRoutes(r router) {
 			found, err := d.Diff(who, in.ref(), in.From, in.To)
 			return found, map[bool]*string{true: &found.Diff}[in.Raw], err
 		})
-		route(r, "GET "+at+"/versions", "List a document's versions, oldest first", func(_ context.Context, who auth.Caller, in *DocumentRequest) ([]document.Version, error) {
-			return d.Versions(who, in.ref())
+		register(r, "GET "+at+"/versions", "List a document's versions, oldest first", func(_ context.Context, who auth.Caller, in *versionsRequest) (*page[document.Version], error) {
+			return pageOf(d.Versions(who, in.ref(), in.Cursor, in.Limit))
 		})
 		route(r, "DELETE "+at, "Hide a document, and keep its history", func(_ context.Context, who auth.Caller, in *DocumentRequest) (document.Receipt, error) {
 			return d.Delete(who, in.Project, in.ref().DocID)

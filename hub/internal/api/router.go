@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"path"
 	"reflect"
-	"strconv"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -15,7 +14,6 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
-	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/version"
 )
 
@@ -115,35 +113,6 @@ func (w *withBody[Body]) body() Body { return *cmp.Or(w.Body, new(Body)) }
 // withID adds an operation that needs only an id.
 func withID[Out any](r router, pattern, summary string, handle func(auth.Caller, string) (Out, error)) {
 	route(r, pattern, summary, func(_ context.Context, who auth.Caller, in *byID) (Out, error) { return handle(who, in.ID) })
-}
-
-// NextCursor is the header that holds the cursor of a list's next page, if there is one.
-const NextCursor = "Next-Cursor"
-
-// PageRequest is exported so that huma finds its fields where it is embedded.
-type PageRequest struct {
-	Cursor uint64 `query:"cursor" doc:"The Next-Cursor of the page before"`
-	Limit  int    `query:"limit" default:"100" minimum:"1" maximum:"1000"`
-}
-
-type page[T any] struct {
-	Next string `header:"Next-Cursor"`
-	Body []T
-}
-
-// paged adds a GET for a list that can grow.
-func paged[T any](r router, at, summary string, list func(auth.Caller, store.Page) ([]T, uint64, error)) {
-	register(r, "GET "+at, summary, func(_ context.Context, who auth.Caller, in *PageRequest) (*page[T], error) {
-		return pageOf(list(who, store.Page(*in)))
-	})
-}
-
-func pageOf[T any](items []T, next uint64, err error) (*page[T], error) {
-	out := &page[T]{Body: items}
-	if next != 0 {
-		out.Next = strconv.FormatUint(next, 10)
-	}
-	return out, err
 }
 
 type byName struct {

@@ -28,6 +28,12 @@ type onboardingRequest struct {
 	Project string `query:"project" required:"true" doc:"Its name"`
 }
 
+type documentsRequest struct {
+	Name   string `path:"name" doc:"The project's id"`
+	Cursor string `query:"cursor" maxLength:"200" doc:"The TYPE or TYPE/VARIANT to start from, as the Next-Cursor of the page before gives it"`
+	Limit  int    `query:"limit" default:"100" minimum:"1" maximum:"1000"`
+}
+
 type updatesRequest struct {
 	Name   string `path:"name" doc:"The project's id"`
 	Merged bool   `query:"merged" doc:"One diff for each document, and no content"`
@@ -66,7 +72,10 @@ func (p Parts) spaceRoutes(r router) {
 
 	onName(r, "GET /projects/{name}", "Show a project, by its id", d.Project)
 	onName(r, "DELETE /projects/{name}", "Delete a project with its documents", d.RemoveProject)
-	onName(r, "GET /projects/{name}/documents", "List a project's documents", d.List)
+	register(r, "GET /projects/{name}/documents", "List a project's documents, by name", func(_ context.Context, who auth.Caller, in *documentsRequest) (*page[document.Listed], error) {
+		listed, next, err := d.ListFrom(who, in.Name, in.Cursor, in.Limit)
+		return &page[document.Listed]{next, listed}, err
+	})
 	onName(r, "GET /projects/{name}/checklist", "Say which documents a project lacks", d.Checklist)
 	onName(r, "GET /projects/{name}/subscriptions", "List a project's subscriptions", d.Subscriptions)
 	withName(r, "POST /projects/{name}/subscriptions", "Subscribe to a document, or to a type", d.Subscribe)
@@ -80,7 +89,8 @@ func (p Parts) spaceRoutes(r router) {
 	onName(r, "GET /projects/{name}/tasks", "List a project's open review tasks", d.Tasks)
 	onItem(r, "POST /projects/{name}/tasks/{item}/complete", "Close a task", d.Complete)
 
-	read(r, "/shares", "List the projects that are shared with peers, and by them", d.Shares)
+	paged(r, "/shares", "List the projects that are shared with peers, and by them, newest first",
+		newestFirst(d.Shares, func(s document.Share) time.Time { return s.Created }))
 	withName(r, "POST /projects/{name}/shares", "Offer a project to a peer", d.Share)
 	onItem(r, "DELETE /projects/{name}/shares/{item}", "Stop sharing with the peer that has this name", d.Unshare)
 }

@@ -23,7 +23,8 @@ type signInRequest struct {
 }
 
 func (p Parts) tokenRoutes(r router) {
-	read(r, "/tokens", "List the tokens, and the browsers that are signed in", p.Tokens.List)
+	paged(r, "/tokens", "List the tokens, and the browsers that are signed in, newest first",
+		newestFirst(p.Tokens.List, func(t auth.Token) time.Time { return t.Created }))
 	route(r, "POST /tokens", "Make a token", func(_ context.Context, who auth.Caller, in *body[auth.NewToken]) (auth.Issued, error) {
 		err := p.Setup.CheckReach(who, in.Body.Reach)
 		if err == nil {

@@ -50,10 +50,14 @@ func (a *app) doc() *cobra.Command {
 	cmd := group("doc", "Push, read, search and share versioned documents. DOC is PROJECT/TYPE[/VARIANT]",
 		d.push(), d.pull(), d.diff(), d.search(), d.subscribe(),
 		ofProject(d, "list PROJECT", "List a project's documents", 1, func(s shelf, path string, _ []string) ([]document.Listed, error) {
-			return client.Get[[]document.Listed](s.ctx, s.hub, path+"/documents")
+			return client.List[document.Listed](s.ctx, s.hub, path+"/documents", 0)
 		}, d.showDocuments),
 		shelved(d, "log DOC", "List a document's versions", 1, func(s shelf, args []string) ([]document.Version, error) {
-			return read[[]document.Version](s, args[0], "/versions")
+			id, err := s.document(args[0])
+			if err != nil {
+				return nil, err
+			}
+			return client.List[document.Version](s.ctx, s.hub, pathOf(id)+"/versions", 0)
 		}, d.showVersions),
 		shelved(d, "publish DOC VERSION", "Publish an agent's draft", 2, func(s shelf, args []string) (document.Receipt, error) {
 			id, err := s.document(args[0])

@@ -32,7 +32,9 @@ func (d *docs) unshare() *cobra.Command {
 }
 
 func (d *docs) shares() *cobra.Command {
-	return remote(d.app, "shares", "List what is shared with peers, and by them", 0, get[[]document.Share]("/shares"), d.showShares)
+	cmd := listing(d.app, "List what is shared with peers, and by them, newest first", "/shares", d.showShares)
+	cmd.Use = "shares"
+	return cmd
 }
 
 func (d *docs) showShare(s document.Share) {

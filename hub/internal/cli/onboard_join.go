@@ -31,7 +31,7 @@ func (j joining) run(ctx context.Context, name string, chosen workspace.Choices)
 	if _, err := j.folder.Plan(c, func(name string) (onboarding.Files, error) { return onboarding.Generate(name, onboarding.Workspace{}) }); err != nil {
 		return onboarded{}, err
 	}
-	tokens, err := client.Get[[]auth.Token](ctx, j.hub, "/tokens")
+	tokens, err := client.List[auth.Token](ctx, j.hub, "/tokens", 0)
 	for _, step := range []func(context.Context, *workspace.Credentials) error{j.register, j.subscribe, j.authorize} {
 		if err == nil {
 			err = step(ctx, &c)

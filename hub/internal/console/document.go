@@ -3,6 +3,7 @@ package console
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -37,8 +38,8 @@ func (v *visit) document() (_ page, err error) {
 	ref, query := document.Ref{DocID: document.ID(v.item)}, v.url.Query()
 	p := paper{view: cmp.Or(query.Get("view"), rendered)}
 	standing := func() (versions []document.Version, deleted bool, err error) {
-		versions, err = v.Documents.Versions(v.who, ref)
-		listed, _ := v.Documents.List(v.who, ref.DocID.Project()) // It fails only if that has.
+		versions, _, err = v.Documents.Versions(v.who, ref, 0, math.MaxInt)
+		listed, _, _ := v.Documents.ListFrom(v.who, ref.DocID.Project(), ref.DocID.Name(), 1) // It fails only if that has.
 		return versions, !slices.ContainsFunc(listed, func(doc document.Listed) bool { return doc.DocID == ref.DocID }), err
 	}
 	if p.versions, p.deleted, err = standing(); err != nil {

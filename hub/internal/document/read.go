@@ -3,7 +3,7 @@ package document
 import (
 	"cmp"
 	"fmt"
-	"slices"
+	"math"
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
@@ -83,13 +83,23 @@ func (d *Documents) Get(who auth.Caller, ref Ref, number int) (Content, error) {
 	})
 }
 
-// Versions gives a document's history, oldest first.
-func (d *Documents) Versions(who auth.Caller, ref Ref) ([]Version, error) {
-	return reads(d, who, ref, func(r reading) ([]Version, error) { return history(r.Snapshot, r.ID, r.drafts), nil })
-}
-
-func history(s *store.Snapshot, id ID, drafts bool) []Version {
-	return slices.DeleteFunc(store.All[Version](s, versionPrefix+string(id)+"#"), func(v Version) bool { return v.Status == Draft && !drafts })
+// Versions gives a page of a document's history, oldest first, from a number on. After the last page, next is 0.
+func (d *Documents) Versions(who auth.Caller, ref Ref, from uint64, limit int) (versions []Version, next uint64, err error) {
+	versions, err = reads(d, who, ref, func(r reading) ([]Version, error) {
+		prefix, page := versionPrefix+string(r.ID)+"#", []Version{}
+		for number := range r.Scan(prefix, fmt.Sprintf("%010d", min(from, math.MaxUint32)), store.Ascending) {
+			var v Version
+			if r.Get(prefix+number, &v); v.Status == Draft && !r.drafts {
+				continue
+			} else if len(page) == limit {
+				next = uint64(v.Number)
+				break
+			}
+			page = append(page, v)
+		}
+		return page, nil
+	})
+	return versions, next, err
 }
 
 // Diff is what `patch` needs to make one version of another.
@@ -133,16 +143,34 @@ func (d *Documents) List(who auth.Caller, id string) ([]Listed, error) {
 	return inProject(d, who, id, func(s *store.Snapshot, p project) ([]Listed, error) { return p.list(s, seesDrafts(who, p)), nil })
 }
 
+// ListFrom is a page of List, from a document's name on. After the last page, next is "".
+func (d *Documents) ListFrom(who auth.Caller, id, from string, limit int) (listed []Listed, next string, err error) {
+	listed, err = inProject(d, who, id, func(s *store.Snapshot, p project) (page []Listed, _ error) {
+		page, next = p.listFrom(s, seesDrafts(who, p), from, limit)
+		return page, nil
+	})
+	return listed, next, err
+}
+
 func (p project) list(s *store.Snapshot, drafts bool) []Listed {
-	all := []Listed{}
-	for _, doc := range p.documents(s) {
+	all, _ := p.listFrom(s, drafts, "", math.MaxInt)
+	return all
+}
+
+func (p project) listFrom(s *store.Snapshot, drafts bool, from string, limit int) (page []Listed, next string) {
+	page = []Listed{}
+	for name := range s.Scan(documentPrefix+p.ID+"/", from, store.Ascending) {
+		doc, exists := documentOf(s, ID(p.ID+"/"+name))
+		if !exists || !drafts && doc.Latest == 0 {
+			continue
+		} else if len(page) == limit {
+			return page, name
+		}
 		listed := Listed{DocID: doc.ID, Type: doc.ID.Type(), Latest: doc.Latest, Variant: doc.ID.variant(), Created: doc.Created, Origin: p.Origin}
 		if drafts {
 			listed.Draft = doc.draft(s)
 		}
-		if drafts || doc.Latest > 0 {
-			all = append(all, listed)
-		}
+		page = append(page, listed)
 	}
-	return all
+	return page, ""
 }

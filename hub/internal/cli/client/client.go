@@ -64,23 +64,25 @@ func Call[Out any](ctx context.Context, c Client, method, path string, in any) (
 	return out, err
 }
 
-// List reads a paged list, newest first. A limit of 0 reads it all.
+// List reads a paged list. A limit of 0 reads it all.
 func List[T any](ctx context.Context, c Client, path string, limit int) ([]T, error) {
 	all, joint := []T{}, "?"
 	if strings.Contains(path, "?") {
 		joint = "&"
 	}
-	for cursor := "0"; cursor != "" && (limit == 0 || len(all) < limit); {
+	for cursor := ""; limit == 0 || len(all) < limit; {
 		size := 1000
 		if limit != 0 {
 			size = min(size, limit-len(all))
 		}
 		var page []T
-		header, err := c.decode(ctx, http.MethodGet, fmt.Sprintf("%scursor=%s&limit=%d", path+joint, cursor, size), nil, &page)
+		header, err := c.decode(ctx, http.MethodGet, fmt.Sprintf("%scursor=%s&limit=%d", path+joint, url.QueryEscape(cursor), size), nil, &page)
 		if err != nil {
 			return nil, err
 		}
-		all, cursor = append(all, page...), header.Get(api.NextCursor)
+		if all, cursor = append(all, page...), header.Get(api.NextCursor); cursor == "" {
+			break
+		}
 	}
 	return all, nil
 }

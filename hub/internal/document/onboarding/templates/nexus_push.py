@@ -86,7 +86,8 @@ class Hub:
 
     def latest(self, doc_id: str) -> int:
         """Give a document's version, or 0 if it has none."""
-        listed = self.call(f"/projects/{quote(self.project_id)}/documents")
+        name = doc_id.partition("/")[2]
+        listed = self.call(f"/projects/{quote(self.project_id)}/documents?limit=1&cursor={quote(name)}")
         return next((found["latest_version"] for found in listed if found["doc_id"] == doc_id), 0)
 
 
