@@ -48,7 +48,7 @@ func ofProject[T any](d *docs, use, summary string, arguments int, ask func(s sh
 func (a *app) doc() *cobra.Command {
 	d := &docs{app: a}
 	cmd := group("doc", "Push, read, search and share versioned documents. DOC is PROJECT/TYPE[/VARIANT]",
-		d.push(), d.pull(), d.diff(), d.search(), d.subscribe(),
+		d.push(), d.pull(), d.diff(), d.search(), d.subscribe(), d.updates(), d.tasks(),
 		ofProject(d, "list PROJECT", "List a project's documents", 1, func(s shelf, path string, _ []string) ([]document.Listed, error) {
 			return client.List[document.Listed](s.ctx, s.hub, path+"/documents", 0)
 		}, d.showDocuments),
