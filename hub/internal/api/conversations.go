@@ -7,6 +7,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/conversation"
+	"github.com/hubbub/hubbub/hub/internal/document"
 )
 
 // The bodies of the commands that take one value.
@@ -69,6 +70,10 @@ func (p Parts) conversationRoutes(r router) {
 		func(_ context.Context, who auth.Caller, in *exportRequest) (*exported, error) {
 			file, err := c.Export(who, in.ID, in.Format)
 			return &exported{map[string]string{conversation.Markdown: "text/markdown; charset=utf-8", conversation.JSON: "application/json"}[in.Format], file}, err
+		})
+	route(r, "POST /conversations/{id}/save", "Publish the outcome as a document",
+		func(_ context.Context, who auth.Caller, in *withBody[conversation.Place]) (document.Receipt, error) {
+			return c.Save(who, in.ID, p.Documents, in.body())
 		})
 
 	command(r, "accept", "Accept an invitation", c.Accept, whole)

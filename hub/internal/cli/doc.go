@@ -21,6 +21,8 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
+const spaceUsage = "the space's `name`, if there are several"
+
 // docs is the doc commands, with the flag that they share.
 type docs struct {
 	*app
@@ -78,7 +80,7 @@ func (a *app) doc() *cobra.Command {
 			return client.Call[document.Receipt](s.ctx, s.hub, http.MethodDelete, pathOf(id), nil)
 		}, func(document.Receipt) { a.out.printf("Deleted.\n") }),
 		d.share(), d.unshare(), d.shares())
-	cmd.PersistentFlags().StringVar(&d.space, "space", "", "the space's `name`, if there are several")
+	cmd.PersistentFlags().StringVar(&d.space, "space", "", spaceUsage)
 	return cmd
 }
 
@@ -96,15 +98,20 @@ func (d *docs) push() *cobra.Command {
 		if push.Project = push.DocID.Project(); err != nil {
 			return document.Receipt{}, err
 		}
-		receipt, err := client.Post[document.Receipt](s.ctx, s.hub, "/documents", push)
-		if refused, ok := errors.AsType[*api.Error](err); ok && refused.Code == document.ContentUnchanged {
-			latest, _ := refused.Details["server_version"].(float64)
-			return document.Receipt{Version: int(latest), DocID: push.DocID, Status: "unchanged"}, nil
-		}
-		return receipt, err
+		return unlessUnchanged(client.Post[document.Receipt](s.ctx, s.hub, "/documents", push))
 	}, d.showReceipt)
 	cmd.Flags().IntVar(&base, "base", 0, "refuse unless the latest is this `version`")
 	return withText(cmd, &push.Principal, "principal", "for whom it is pushed")
+}
+
+// unlessUnchanged takes a text that the hub already has for a success.
+func unlessUnchanged(receipt document.Receipt, err error) (document.Receipt, error) {
+	if refused, ok := errors.AsType[*api.Error](err); ok && refused.Code == document.ContentUnchanged {
+		id, _ := refused.Details["doc_id"].(string)
+		latest, _ := refused.Details["server_version"].(float64)
+		return document.Receipt{Version: int(latest), DocID: document.ID(id), Status: "unchanged"}, nil
+	}
+	return receipt, err
 }
 
 // readExactly gives a file byte for byte, since that is what a diff applies to.

@@ -38,6 +38,7 @@ func (a *app) outcomeCommands() []*cobra.Command {
 		a.conversationEdit(),
 		reopening,
 		a.conversationExport(),
+		a.conversationSave(),
 		command("verify FILE", "Check an exported file and its signatures, with no hub", 1, 1, a.verify),
 	}
 }

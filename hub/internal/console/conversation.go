@@ -15,6 +15,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/conversation"
+	"github.com/hubbub/hubbub/hub/internal/document"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
 
@@ -25,6 +26,25 @@ type talk struct {
 	agents []agent.Agent
 	// undelivered are this side's messages that have no place in the log yet.
 	undelivered []conversation.Message
+	// homes are the spaces with their own projects, in which a settled outcome can be saved.
+	homes []outcomeHome
+}
+
+type outcomeHome struct {
+	space    string
+	projects []document.Project
+}
+
+func (v *visit) outcomeHomes() (homes []outcomeHome, err error) {
+	spaces, err := v.Documents.Spaces(v.who)
+	for _, space := range spaces {
+		projects, failed := v.Documents.Projects(v.who, space.ID)
+		if projects = slices.DeleteFunc(projects, func(p document.Project) bool { return p.Origin != "" }); len(projects) > 0 {
+			homes = append(homes, outcomeHome{space.Name, projects})
+		}
+		err = cmp.Or(err, failed)
+	}
+	return homes, err
 }
 
 // onlooker reads an outcome without its counting as seen, since nobody may be looking at the tab.
@@ -38,6 +58,9 @@ func (v *visit) talk() (talk, error) {
 	t := talk{Transcript: transcript, hub: v.Config.Now().Name, agents: agents}
 	if first := slices.IndexFunc(t.Messages, func(m conversation.Message) bool { return m.Pending }); first >= 0 && t.Side == "responder" {
 		t.Messages, t.undelivered = t.Messages[:first], t.Messages[first:]
+	}
+	if conversation.Settled(t.State) && err == nil {
+		t.homes, err = v.outcomeHomes()
 	}
 	return t, cmp.Or(err, agentsErr)
 }

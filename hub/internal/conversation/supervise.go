@@ -80,7 +80,21 @@ func (c *Conversations) command(who auth.Caller, typed, action string, edit func
 
 func (r *record) mustBe(states ...string) error {
 	if status := r.now().Status(); !slices.Contains(states, status) {
-		return refusal.Conflict.Errorf("conversation %s is %s, and that needs it to be %s", r.ID, status, strings.Join(states, " or "))
+		return wrongState(r.ID, status, states...)
 	}
 	return nil
+}
+
+// nextSteps says what a person can do in each state.
+var nextSteps = map[string]string{
+	Invited:         "the invited side must first `accept` it",
+	Active:          "follow it with `hubbub conversation watch`, or `pause` it",
+	Paused:          "the side that holds it must first `resume` it",
+	PendingApproval: "its outcome waits, so `approve`, `reject`, `edit` or `reopen` it",
+	Rejected:        "first `edit` its outcome, or `reopen` it",
+}
+
+func wrongState(id, status string, wanted ...string) error {
+	return refusal.Conflict.Errorf("conversation %s is %s, and that needs it to be %s; %s", id, status, strings.Join(wanted, " or "),
+		cmp.Or(nextSteps[status], "it is over, so begin another with `hubbub conversation start`"))
 }

@@ -20,6 +20,8 @@ type Push struct {
 	Content   string `json:"content"`
 	Base      *int   `json:"base_version,omitempty" doc:"The version that it was made from. If that is not the latest, it is refused"`
 	Principal string `json:"principal,omitempty" doc:"For whom it is pushed"`
+	// Origin names a peer whose text it holds. Only the hub sets it.
+	Origin string `json:"-"`
 }
 
 // Receipt is the result of a change to a document.
@@ -72,7 +74,7 @@ func (d *Documents) write(who auth.Caller, push Push, status string) (Receipt, e
 		}
 		v := version{Body: bodyPrefix + hash, Version: Version{
 			DocID: doc.ID, Number: doc.Last + 1, Previous: doc.Latest, Status: status, Pushed: time.Now().UTC(),
-			Actor: who.Name, Principal: push.Principal, Size: len(push.Content), SHA256: hash,
+			Actor: who.Name, Principal: push.Principal, Origin: push.Origin, Size: len(push.Content), SHA256: hash,
 		}}
 		if tx.Head(v.Body).Seq == 0 {
 			tx.AppendText(v.Body, push.Content)

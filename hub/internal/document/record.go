@@ -43,7 +43,7 @@ type Version struct {
 	Principal string    `json:"principal" doc:"For whom, by the pusher's own word"`
 	Size      int       `json:"size"`
 	SHA256    string    `json:"sha256"`
-	Origin    string    `json:"origin,omitempty" doc:"The peer that has shared it"`
+	Origin    string    `json:"origin,omitempty" doc:"The peer that has shared it, or whose words it holds"`
 }
 
 // version is a Version as it is kept.

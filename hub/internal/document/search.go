@@ -80,7 +80,7 @@ func (d *Documents) Search(ctx context.Context, who auth.Caller, q Query) ([]Hit
 		for _, hit := range found {
 			// The store, and not the index, says who may see what.
 			if p, v, exists := latest(s, ID(hit.ID)); exists && p.Space == tags[0] {
-				hits = append(hits, Hit{v.DocID, p.ID, p.Name, v.DocID.Type(), v.Number, hit.Snippet, -hit.Score, p.Origin})
+				hits = append(hits, Hit{v.DocID, p.ID, p.Name, v.DocID.Type(), v.Number, hit.Snippet, -hit.Score, v.Origin})
 			}
 		}
 		return hits, nil
