@@ -93,6 +93,9 @@ func TestSnippetsMarkTheOriginalText(t *testing.T) {
 		{"reorder Orders in C++ now", "ord* c++ NOT (now later)", "reorder >>>Orders<<< in >>>C++<<< now"},
 		{strings.Repeat("文字", 200) + "用户服务" + strings.Repeat("文字", 200), "用户", "文字>>>用户<<<服务"},
 		{"alpha " + filler + "beta " + filler + "alpha and beta " + filler, "alpha beta", "ipsum >>>alpha<<< and >>>beta<<< lorem"},
+		{"a List<Order> in <b>order</b>", "order", "List<>>>Order<<<> in <b> >>>order<<< </b>"},
+		{">>> order\n<<<<<<< HEAD", "order", ">> > >>>order<<<\n<< << << < HEAD"},
+		{"(GET /users/{id}) and f(g(x))", "/users/{id} f-g-x", "(GET />>>users/{id}<<<) and >>>f(g(x))<<<"},
 		{filler + "end", "end", "ipsum >>>end<<<"},
 		{strings.Repeat("x", 5000), "xx*", ">>>" + strings.Repeat("x", 200) + "<<<…"},
 	} {

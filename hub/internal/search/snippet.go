@@ -33,22 +33,55 @@ func (h highlighter) snippet(text string) string {
 	start := max(min(core.start-(snippetSize-(core.end-core.start))/3, len(text)-snippetSize), 0)
 	start, end := boundary(text, start, core.start), boundary(text, min(start+snippetSize, len(text)), core.end)
 
-	var out strings.Builder
-	out.Grow(2 * snippetSize)
+	out := make(marking, 0, 2*snippetSize)
 	if start > 0 {
-		out.WriteString("…")
+		out.text("…")
 	}
 	for _, m := range matches {
 		if from, to := max(m.start, start), min(m.end, end); from < to {
-			out.WriteString(text[start:from] + ">>>" + text[from:to] + "<<<")
+			to = from + closed(text[from:end], to-from)
+			out.text(text[start:from])
+			out.mark(">>>")
+			out.text(text[from:to])
+			out.mark("<<<")
 			start = to
 		}
 	}
-	out.WriteString(text[start:end])
+	out.text(text[start:end])
 	if end < len(text) {
-		out.WriteString("…")
+		out.text("…")
 	}
-	return out.String()
+	return string(out)
+}
+
+// closed moves the end of a match past the brackets that it has opened, as in users/{id}.
+func closed(text string, end int) int {
+	for ; end < len(text); end++ {
+		kind := strings.IndexByte(")]}", text[end])
+		if kind < 0 || strings.Count(text[:end], "([{"[kind:kind+1]) <= strings.Count(text[:end], text[end:end+1]) {
+			break
+		}
+	}
+	return end
+}
+
+// marking is a snippet in which only the marks have three angle brackets in a row. A space keeps the text's own from that.
+type marking []byte
+
+func (m *marking) text(text string) {
+	for _, c := range []byte(text) {
+		if n := len(*m); (c == '<' || c == '>') && n >= 2 && (*m)[n-1] == c && (*m)[n-2] == c {
+			*m = append(*m, ' ')
+		}
+		*m = append(*m, c)
+	}
+}
+
+func (m *marking) mark(mark string) {
+	if n := len(*m); n > 0 && (*m)[n-1] == mark[0] {
+		*m = append(*m, ' ')
+	}
+	*m = append(*m, mark...)
 }
 
 // boundary moves a cut toward the core until it splits no word, or at least no character.
