@@ -25,20 +25,21 @@ func WriteStopped(home config.Home, to io.Writer, log *slog.Logger) (_ Summary, 
 		return Summary{}, err
 	}
 	defer func() { err = errors.Join(err, claim.Release()) }()
-	s := source{home: home, freeze: func() (map[string]*os.File, func()) { return nil, func() {} }} // The claim holds off installs.
-	s.name, s.fault = nameOf(home)
-	if s.data, err = store.Open(home.Path(config.DataDir), log); err != nil {
+	o := original{home: home, freeze: func() (map[string]*os.File, func()) { return nil, func() {} }} // The claim holds off installs.
+	o.name, o.fault = nameOf(home)
+	if o.data, err = store.Open(home.Path(config.DataDir), log); err != nil {
 		return Summary{}, err
 	}
 	from, into := io.Pipe()
-	closed := make(chan error)
+	written := make(chan error)
 	go func() {
-		into.CloseWithError(s.write(auth.Owner, into, log))
-		closed <- s.data.Close()
+		err := o.write(auth.Owner, into, log)
+		into.CloseWithError(err)
+		written <- err
 	}()
 	summary, err := Verify(io.TeeReader(from, to))
 	from.CloseWithError(err)
-	return summary, errors.Join(err, <-closed)
+	return summary, errors.Join(cmp.Or(<-written, err), o.data.Close())
 }
 
 var nameLine = regexp.MustCompile(`(?mi)^\{?name: *["']?([^\s"',}]+)`)

@@ -25,11 +25,11 @@ func Write(who auth.Caller, plugins *plugin.Host, to io.Writer, log *slog.Logger
 	if err := who.May(auth.Admin); err != nil {
 		return err
 	}
-	return source{home: plugins.Home, name: plugins.Config.Now().Name, data: plugins.Store, freeze: plugins.Freeze}.write(who, to, log)
+	return original{home: plugins.Home, name: plugins.Config.Now().Name, data: plugins.Store, freeze: plugins.Freeze}.write(who, to, log)
 }
 
-// source is a hub, as far as a backup needs it.
-type source struct {
+// original is a hub, as far as a backup needs it.
+type original struct {
 	home config.Home
 	name string
 	data *store.Store
@@ -39,8 +39,8 @@ type source struct {
 	fault error
 }
 
-func (s source) write(who auth.Caller, to io.Writer, log *slog.Logger) error {
-	err := s.data.Update(func(tx *store.Tx) error { who.Audit(tx, "back up", ""); return nil })
+func (o original) write(who auth.Caller, to io.Writer, log *slog.Logger) error {
+	err := o.data.Update(func(tx *store.Tx) error { who.Audit(tx, "back up", ""); return nil })
 	if refusal.CodeOf(err) == refusal.DiskFull { // That is when a backup is needed most.
 		log.Warn("a backup is taken, which the full disk keeps out of the audit trail", "by", who.Name)
 	} else if err != nil {
@@ -48,23 +48,23 @@ func (s source) write(who auth.Caller, to io.Writer, log *slog.Logger) error {
 	}
 	// With one goroutine, nothing is written after a failure, and the hub keeps its other cores. Only an option can fail.
 	packed, _ := zstd.NewWriter(to, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1))
-	w := &writer{members: tar.NewWriter(packed), home: s.home, taken: time.Now().UTC()}
-	pinned, thaw := s.freeze()
+	w := &writer{members: tar.NewWriter(packed), home: o.home, taken: time.Now().UTC()}
+	pinned, thaw := o.freeze()
 	thaw = sync.OnceFunc(thaw)
 	defer thaw()
 	defer closeAll(pinned)
-	err = s.data.Export(func() error {
+	err = o.data.Export(func() error {
 		thaw()
 		defer func() { w.Contents = Contents{} }()
-		return w.add(labelName, store.JSON(Label{Format, store.Format, s.name, w.taken}))
+		return w.add(labelName, store.JSON(Label{Format, store.Format, o.name, w.taken}))
 	}, func(piece []byte) error { return w.add(fmt.Sprint(storePrefix, w.Members), piece) })
 	if err == nil {
 		err = w.addHome(pinned)
 	}
 	if err != nil {
 		return err
-	} else if s.fault != nil {
-		w.warn(config.SettingsFile, fmt.Sprintf("is kept with a fault, so no hub starts until that is mended: %.1000v", s.fault))
+	} else if o.fault != nil {
+		w.warn(config.SettingsFile, fmt.Sprintf("is kept with a fault, so no hub starts until that is mended: %.1000v", o.fault))
 	}
 	if err := cmp.Or(w.add(endName, store.JSON(w.Contents)), w.members.Close()); err != nil {
 		return err
