@@ -14,6 +14,12 @@ type NewSpace struct {
 	Name string `json:"name"`
 }
 
+// NewShare offers a project.
+type NewShare struct {
+	Peer    string   `json:"peer"`
+	Configs []string `json:"configs,omitempty" doc:"Which of the configs dev, test and prod are sent too. By default none"`
+}
+
 type searchRequest struct {
 	Name    string `path:"name" doc:"The space's name, or its id"`
 	Text    string `query:"q"`
@@ -91,6 +97,8 @@ func (p Parts) spaceRoutes(r router) {
 
 	paged(r, "/shares", "List the projects that are shared with peers, and by them, newest first",
 		newestFirst(d.Shares, func(s document.Share) time.Time { return s.Created }))
-	withName(r, "POST /projects/{name}/shares", "Offer a project to a peer", d.Share)
+	withName(r, "POST /projects/{name}/shares", "Offer a project to a peer", func(who auth.Caller, id string, in NewShare) (document.Share, error) {
+		return d.Share(who, id, in.Peer, in.Configs)
+	})
 	onItem(r, "DELETE /projects/{name}/shares/{item}", "Stop sharing with the peer that has this name", d.Unshare)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hubbub/hubbub/hub/internal/api"
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/document"
 )
@@ -14,7 +15,7 @@ import (
 func (d *docs) share() *cobra.Command {
 	var configs []string
 	cmd := ofProject(d, "share PROJECT PEER", "Offer a peer a project's published documents, as they are now and from now on", 2, func(s shelf, path string, args []string) (document.Share, error) {
-		return client.Post[document.Share](s.ctx, s.hub, path+"/shares", document.NewShare{Peer: args[0], Configs: configs})
+		return client.Post[document.Share](s.ctx, s.hub, path+"/shares", api.NewShare{Peer: args[0], Configs: configs})
 	}, func(s document.Share) {
 		d.showShare(s)
 		d.out.printf("Its configs that go too: %s.\n", cmp.Or(commas(s.Configs), "none"))

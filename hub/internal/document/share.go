@@ -40,12 +40,6 @@ type Share struct {
 	Created  time.Time `json:"created"`
 }
 
-// NewShare offers a project.
-type NewShare struct {
-	Peer    string   `json:"peer"`
-	Configs []string `json:"configs,omitempty" doc:"Which of the configs dev, test and prod are sent too. By default none"`
-}
-
 // share is a Share as it is kept.
 type share struct {
 	Share
@@ -105,17 +99,17 @@ func (d *Documents) end(tx *store.Tx, sh share, why string) Share {
 
 // Share offers a project to a peer. Until that accepts, it learns only the project's id, name and type.
 // For a share that is open, it replaces the choice of configs, and tries again what was left out.
-func (d *Documents) Share(who auth.Caller, id string, wanted NewShare) (Share, error) {
+func (d *Documents) Share(who auth.Caller, id, peerName string, configs []string) (Share, error) {
 	if err := who.May(auth.Admin); err != nil {
 		return Share{}, err
 	}
-	configs := slices.Compact(slices.Sorted(slices.Values(wanted.Configs)))
+	configs = slices.Compact(slices.Sorted(slices.Values(configs)))
 	for _, variant := range configs {
 		if !slices.Contains(ConfigVariants, variant) {
 			return Share{}, refusal.Invalid.Errorf("%.80q is no variant of a config; name dev, test or prod", variant)
 		}
 	}
-	with, err := d.peers.Find(who, wanted.Peer)
+	with, err := d.peers.Find(who, peerName)
 	if err != nil {
 		return Share{}, err
 	}
