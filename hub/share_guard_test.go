@@ -49,6 +49,8 @@ func TestShareLeavesOutSecretsAndConfigsThatWereNotNamed(t *testing.T) {
 func TestVersionDeletedWhileThePeerIsAwayNeverReachesIt(t *testing.T) {
 	ada, bob, back, front := sharedProjects(t, func(_ *node, back *coder) { back.push("api", "one") })
 	equal(t, front.updates(t, 1), "api 0>1 ada:one")
+	back.push("config/dev", "debug: true")
+	ada.soon("/shares", "config/dev") // So the share is idle, and takes up the next push at once.
 	bob.fixPort()
 	bob.stop()
 	back.push("api/first", "a mistake that waits for the link")
