@@ -1,7 +1,10 @@
 package hub_test
 
 import (
+	"bytes"
 	"testing"
+
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/hubbub/hubbub/hub/internal/approval"
 )
@@ -61,6 +64,12 @@ func TestVersionDeletedWhileThePeerIsAwayNeverReachesIt(t *testing.T) {
 	bob.start()
 	bob.join(ada)
 	equal(t, front.updates(t, 2), "api 0>0 ada|api 0>3 ada:mended")
-	contains(t, bob.request("GET /api/documents/"+back.doc("api")+"?version=2", ""), "VERSION_NOT_FOUND")
-	contains(t, bob.request("GET /api/documents/"+back.doc("api/first")+"?version=1", ""), "DOC_NOT_FOUND")
+
+	// A body can be on the peer's disk though no version names it.
+	var packed bytes.Buffer
+	_, err := bob.Backup(t.Context(), &packed)
+	must(t, err)
+	stored, err := zstd.DecodeTo(nil, packed.Bytes())
+	must(t, err)
+	contains(t, string(stored), "mended", "!a mistake")
 }
