@@ -16,7 +16,8 @@ type NewSpace struct {
 
 // NewShare offers a project.
 type NewShare struct {
-	Peer string `json:"peer"`
+	Peer    string   `json:"peer"`
+	Configs []string `json:"configs,omitempty" doc:"Which of the configs dev, test and prod are sent too. By default none"`
 }
 
 type searchRequest struct {
@@ -31,6 +32,12 @@ type onboardingRequest struct {
 	Name    string `path:"name" doc:"The space's name, or its id"`
 	Client  string `query:"client" default:"kiro"`
 	Project string `query:"project" required:"true" doc:"Its name"`
+}
+
+type documentsRequest struct {
+	Name   string `path:"name" doc:"The project's id"`
+	Cursor string `query:"cursor" maxLength:"200" doc:"The TYPE or TYPE/VARIANT to start from, as the Next-Cursor of the page before gives it"`
+	Limit  int    `query:"limit" default:"100" minimum:"1" maximum:"1000"`
 }
 
 type updatesRequest struct {
@@ -71,7 +78,10 @@ func (p Parts) spaceRoutes(r router) {
 
 	onName(r, "GET /projects/{name}", "Show a project, by its id", d.Project)
 	onName(r, "DELETE /projects/{name}", "Delete a project with its documents", d.RemoveProject)
-	onName(r, "GET /projects/{name}/documents", "List a project's documents", d.List)
+	register(r, "GET /projects/{name}/documents", "List a project's documents, by name", func(_ context.Context, who auth.Caller, in *documentsRequest) (*page[document.Listed], error) {
+		listed, next, err := d.ListFrom(who, in.Name, in.Cursor, in.Limit)
+		return &page[document.Listed]{next, listed}, err
+	})
 	onName(r, "GET /projects/{name}/checklist", "Say which documents a project lacks", d.Checklist)
 	onName(r, "GET /projects/{name}/subscriptions", "List a project's subscriptions", d.Subscriptions)
 	withName(r, "POST /projects/{name}/subscriptions", "Subscribe to a document, or to a type", d.Subscribe)
@@ -85,9 +95,10 @@ func (p Parts) spaceRoutes(r router) {
 	onName(r, "GET /projects/{name}/tasks", "List a project's open review tasks", d.Tasks)
 	onItem(r, "POST /projects/{name}/tasks/{item}/complete", "Close a task", d.Complete)
 
-	read(r, "/shares", "List the projects that are shared with peers, and by them", d.Shares)
+	paged(r, "/shares", "List the projects that are shared with peers, and by them, newest first",
+		newestFirst(d.Shares, func(s document.Share) time.Time { return s.Created }))
 	withName(r, "POST /projects/{name}/shares", "Offer a project to a peer", func(who auth.Caller, id string, in NewShare) (document.Share, error) {
-		return d.Share(who, id, in.Peer)
+		return d.Share(who, id, in.Peer, in.Configs)
 	})
 	onItem(r, "DELETE /projects/{name}/shares/{item}", "Stop sharing with the peer that has this name", d.Unshare)
 }

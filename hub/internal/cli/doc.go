@@ -21,6 +21,8 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
+const spaceUsage = "the space's `name`, if there are several"
+
 // docs is the doc commands, with the flag that they share.
 type docs struct {
 	*app
@@ -48,12 +50,16 @@ func ofProject[T any](d *docs, use, summary string, arguments int, ask func(s sh
 func (a *app) doc() *cobra.Command {
 	d := &docs{app: a}
 	cmd := group("doc", "Push, read, search and share versioned documents. DOC is PROJECT/TYPE[/VARIANT]",
-		d.push(), d.pull(), d.diff(), d.search(), d.subscribe(),
+		d.push(), d.pull(), d.diff(), d.search(), d.subscribe(), d.updates(), d.tasks(),
 		ofProject(d, "list PROJECT", "List a project's documents", 1, func(s shelf, path string, _ []string) ([]document.Listed, error) {
-			return client.Get[[]document.Listed](s.ctx, s.hub, path+"/documents")
+			return client.List[document.Listed](s.ctx, s.hub, path+"/documents", 0)
 		}, d.showDocuments),
 		shelved(d, "log DOC", "List a document's versions", 1, func(s shelf, args []string) ([]document.Version, error) {
-			return read[[]document.Version](s, args[0], "/versions")
+			id, err := s.document(args[0])
+			if err != nil {
+				return nil, err
+			}
+			return client.List[document.Version](s.ctx, s.hub, pathOf(id)+"/versions", 0)
 		}, d.showVersions),
 		shelved(d, "publish DOC VERSION", "Publish an agent's draft", 2, func(s shelf, args []string) (document.Receipt, error) {
 			id, err := s.document(args[0])
@@ -73,14 +79,8 @@ func (a *app) doc() *cobra.Command {
 			}
 			return client.Call[document.Receipt](s.ctx, s.hub, http.MethodDelete, pathOf(id), nil)
 		}, func(document.Receipt) { a.out.printf("Deleted.\n") }),
-		ofProject(d, "share PROJECT PEER", "Offer a peer a project's published documents, as they are now and from now on", 2, func(s shelf, path string, args []string) (document.Share, error) {
-			return client.Post[document.Share](s.ctx, s.hub, path+"/shares", api.NewShare{Peer: args[0]})
-		}, d.showShare),
-		ofProject(d, "unshare PROJECT PEER", "Stop the flow to a peer, or from one. The receiver keeps what it has", 2, func(s shelf, path string, args []string) (document.Share, error) {
-			return client.Call[document.Share](s.ctx, s.hub, http.MethodDelete, path+client.Path("shares", args[0]), nil)
-		}, d.showShare),
-		remote(a, "shares", "List what is shared with peers, and by them", 0, get[[]document.Share]("/shares"), d.showShares))
-	cmd.PersistentFlags().StringVar(&d.space, "space", "", "the space's `name`, if there are several")
+		d.share(), d.unshare(), d.shares())
+	cmd.PersistentFlags().StringVar(&d.space, "space", "", spaceUsage)
 	return cmd
 }
 
@@ -98,15 +98,20 @@ func (d *docs) push() *cobra.Command {
 		if push.Project = push.DocID.Project(); err != nil {
 			return document.Receipt{}, err
 		}
-		receipt, err := client.Post[document.Receipt](s.ctx, s.hub, "/documents", push)
-		if refused, ok := errors.AsType[*api.Error](err); ok && refused.Code == document.ContentUnchanged {
-			latest, _ := refused.Details["server_version"].(float64)
-			return document.Receipt{Version: int(latest), DocID: push.DocID, Status: "unchanged"}, nil
-		}
-		return receipt, err
+		return unlessUnchanged(client.Post[document.Receipt](s.ctx, s.hub, "/documents", push))
 	}, d.showReceipt)
 	cmd.Flags().IntVar(&base, "base", 0, "refuse unless the latest is this `version`")
 	return withText(cmd, &push.Principal, "principal", "for whom it is pushed")
+}
+
+// unlessUnchanged takes a text that the hub already has for a success.
+func unlessUnchanged(receipt document.Receipt, err error) (document.Receipt, error) {
+	if refused, ok := errors.AsType[*api.Error](err); ok && refused.Code == document.ContentUnchanged {
+		id, _ := refused.Details["doc_id"].(string)
+		latest, _ := refused.Details["server_version"].(float64)
+		return document.Receipt{Version: int(latest), DocID: document.ID(id), Status: "unchanged"}, nil
+	}
+	return receipt, err
 }
 
 // readExactly gives a file byte for byte, since that is what a diff applies to.
@@ -198,19 +203,5 @@ func (d *docs) showDocuments(listed []document.Listed) {
 func (d *docs) showVersions(versions []document.Version) {
 	table(d.app, versions, "It has no versions.", "VERSION STATUS PUSHED SIZE BY FOR", func(v document.Version) []string {
 		return []string{strconv.Itoa(v.Number), v.Status, when(v.Pushed), config.Size(v.Size).String(), v.Actor, v.Principal}
-	})
-}
-
-func (d *docs) showShare(s document.Share) {
-	d.out.printf("%s\n", map[string]string{
-		document.Offered: s.Name + " is offered to " + s.Peer + ", whose person accepts it in their inbox.",
-		document.Active:  s.Name + " is shared with " + s.Peer + ".",
-		document.Ended:   "Nothing more of " + s.Name + " passes between this hub and " + s.Peer + ".",
-	}[s.State])
-}
-
-func (d *docs) showShares(shares []document.Share) {
-	table(d.app, shares, "Nothing is shared.", "PROJECT PEER STATE NOTE", func(s document.Share) []string {
-		return []string{s.Name, map[bool]string{true: "to ", false: "from "}[s.Outgoing] + s.Peer, s.State, s.Note}
 	})
 }

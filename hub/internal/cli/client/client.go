@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
 	"errors"
@@ -24,6 +25,19 @@ import (
 type Client struct {
 	URL, Token string
 	lastEvent  string
+	trusting   *http.Client // in place of the default one
+}
+
+// Trusting gives a Client that takes only certificates from the authorities in a PEM text.
+func (c Client) Trusting(pem string) (Client, error) {
+	roots := x509.NewCertPool()
+	if !roots.AppendCertsFromPEM([]byte(pem)) {
+		return c, errors.New("it holds no PEM certificate")
+	}
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.TLSClientConfig = &tls.Config{RootCAs: roots}
+	c.trusting = &http.Client{Transport: transport}
+	return c, nil
 }
 
 // Path joins segments that may hold anything a person typed.
@@ -50,23 +64,25 @@ func Call[Out any](ctx context.Context, c Client, method, path string, in any) (
 	return out, err
 }
 
-// List reads a paged list, newest first. A limit of 0 reads it all.
+// List reads a paged list. A limit of 0 reads it all.
 func List[T any](ctx context.Context, c Client, path string, limit int) ([]T, error) {
 	all, joint := []T{}, "?"
 	if strings.Contains(path, "?") {
 		joint = "&"
 	}
-	for cursor := "0"; cursor != "" && (limit == 0 || len(all) < limit); {
+	for cursor := ""; limit == 0 || len(all) < limit; {
 		size := 1000
 		if limit != 0 {
 			size = min(size, limit-len(all))
 		}
 		var page []T
-		header, err := c.decode(ctx, http.MethodGet, fmt.Sprintf("%scursor=%s&limit=%d", path+joint, cursor, size), nil, &page)
+		header, err := c.decode(ctx, http.MethodGet, fmt.Sprintf("%scursor=%s&limit=%d", path+joint, url.QueryEscape(cursor), size), nil, &page)
 		if err != nil {
 			return nil, err
 		}
-		all, cursor = append(all, page...), header.Get(api.NextCursor)
+		if all, cursor = append(all, page...), header.Get(api.NextCursor); cursor == "" {
+			break
+		}
 	}
 	return all, nil
 }
@@ -147,11 +163,11 @@ func (c Client) attempt(ctx context.Context, method, path string, body *form) (*
 		request.Header.Set("Last-Event-ID", c.lastEvent)
 	}
 	request.Header.Set("Content-Type", body.contentType)
-	response, err := http.DefaultClient.Do(request)
+	response, err := cmp.Or(c.trusting, http.DefaultClient).Do(request)
 	if err != nil {
 		cure := ""
 		if _, unknown := errors.AsType[x509.UnknownAuthorityError](err); unknown {
-			cure = "; add its authority to those that this system trusts, or on Linux keep SSL_CERT_FILE set to that PEM file"
+			cure = "; give its authority's PEM file to `hubbub login --ca-file`, or else have this system trust that, as SSL_CERT_FILE does on Linux"
 		}
 		return nil, fmt.Errorf("cannot reach the hub at %s: %w%s", c.URL, errors.Unwrap(err), cure)
 	}
