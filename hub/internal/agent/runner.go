@@ -110,6 +110,9 @@ func (r *Runner) guard(agents ...*config.Agent) *secret.Guard {
 	return secret.NewGuard(neverSend, r.keys())
 }
 
+// OwnSecrets guards the hub's own secrets, and no agent's.
+func (r *Runner) OwnSecrets() *secret.Guard { return r.guard() }
+
 // keys gives the hub's own secrets. It leaves out a model's key that is only a placeholder, which would stop ordinary talk.
 func (r *Runner) keys() []string {
 	files, secrets := r.Config.Now(), r.Plugins.Secrets

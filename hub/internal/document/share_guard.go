@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
-	"github.com/hubbub/hubbub/hub/internal/secret"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -27,8 +26,7 @@ func (d *Documents) objection(s *store.Snapshot, sh *share, v version) string {
 	} else if v.Size > sh.MaxSize {
 		return fmt.Sprintf("%s takes at most %s", sh.Peer, config.Size(sh.MaxSize))
 	}
-	guard := secret.NewGuard(nil, append(d.agents.Plugins.Secrets.Known(d.config.Now()), d.agents.Tokens.Admin()))
-	if found := guard.Check(v.DocID.Name(), v.text(s)); found != nil {
+	if found := d.agents.OwnSecrets().Check(v.DocID.Name(), v.text(s)); found != nil {
 		d.log.Warn("the guard has kept a document out of a share", "project", sh.Name, "document", v.DocID.Name(), "peer", sh.Peer, "reason", found)
 		return fmt.Sprintf("%v; push a version without that", found)
 	}
