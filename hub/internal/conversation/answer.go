@@ -87,7 +87,7 @@ func (c *Conversations) consider(ctx context.Context, r *record) error {
 
 // autoAccepting names the first agent that is ready, wanted, and takes this peer's invitations.
 func (c *Conversations) autoAccepting(files *config.Config, peerName, wanted string) string {
-	isPeer := func(name string) bool { return name != "" && strings.EqualFold(name, peerName) }
+	isPeer := func(name string) bool { return name != "" && peer.SameName(name, peerName) }
 	for _, candidate := range files.Agents {
 		ready, err := c.agents.Public(files, candidate.Name)
 		if err == nil && strings.EqualFold(cmp.Or(wanted, ready.Name), ready.Name) && slices.ContainsFunc(ready.Public.AutoAccept, isPeer) {

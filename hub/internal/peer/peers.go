@@ -78,7 +78,7 @@ func (n *Network) Find(who auth.Caller, name string) (Peer, error) {
 	}
 	var names []string
 	for _, peer := range peers {
-		if strings.EqualFold(peer.Name, name) {
+		if SameName(peer.Name, name) {
 			return peer, nil
 		}
 		names = append(names, peer.Name)

@@ -2,14 +2,11 @@ package peer
 
 import (
 	"crypto/ed25519"
-	"fmt"
 	"net/netip"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
-	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
@@ -18,7 +15,7 @@ const (
 	peerPrefix   = "peer/"        // hub id → record
 	agentsPrefix = "peer-agents/" // hub id → its public agents, which can be too many to read for each stream
 	keyPrefix    = "peer-key/"    // a pair key's server name → hub id
-	namePrefix   = "peer-name/"   // local name, in lower case → hub id
+	namePrefix   = "peer-name/"   // local name, folded → hub id
 	invitePrefix = "peer-invite/" // a code's server name → invite
 )
 
@@ -68,41 +65,8 @@ func pair(tx *store.Tx, r *record, by auth.Caller) error {
 	r.Paired = time.Now().UTC()
 	tx.Put(peerPrefix+r.id(), r)
 	tx.Put(keyPrefix+r.Key.ServerName(), r.id())
-	tx.Put(namePrefix+strings.ToLower(r.Name), r.id())
+	tx.Put(namePrefix+fold(r.Name), r.id())
 	by.Audit(tx, "pair", r.Name+" "+r.id())
-	return nil
-}
-
-// freeName makes a hub's own name unique. A name stays bound after its peer is
-// removed, since agent files may still give rights to it.
-func freeName(tx *store.Tx, wanted, id string) string {
-	stem := strings.ToValidUTF8(wanted[:min(len(wanted), wire.MaxName-8)], "")
-	for name, i := wanted, 2; ; name, i = fmt.Sprintf("%s-%d", stem, i), i+1 {
-		var holder string
-		if !tx.Get(namePrefix+strings.ToLower(name), &holder) || holder == id {
-			return name
-		}
-	}
-}
-
-// checkChosenName lets a person give a peer any name that no other present peer has.
-func checkChosenName(s *store.Snapshot, name, id string) error {
-	if name != "" && !wire.ValidName(name) {
-		return refusal.Invalid.Errorf("%q cannot be a name: use letters, digits, \"-\", \"_\" and \".\"", name)
-	}
-	if holder := named(s, name); holder != nil && holder.id() != id {
-		return refusal.Conflict.Errorf("a peer is already named %s; choose another name or, to pair with that peer again, give none", name)
-	}
-	return nil
-}
-
-// named gives the present peer with a local name, or nil.
-func named(s *store.Snapshot, name string) *record {
-	var id string
-	var r record
-	if s.Get(namePrefix+strings.ToLower(name), &id) && s.Get(peerPrefix+id, &r) && strings.EqualFold(r.Name, name) {
-		return &r
-	}
 	return nil
 }
 

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/quic-go/quic-go"
@@ -76,7 +75,7 @@ func (n *Network) locate(ctx context.Context, request Connect) ([]netip.AddrPort
 	var names []string
 	found := slices.DeleteFunc(n.neighbours(ctx), func(hub Nearby) bool {
 		names = append(names, hub.Name)
-		return hub.ID != request.Hub && !strings.EqualFold(hub.Name, request.Hub)
+		return hub.ID != request.Hub && !SameName(hub.Name, request.Hub)
 	})
 	switch len(found) {
 	case 0:
