@@ -6,8 +6,9 @@ package wire
 
 import (
 	fmt "fmt"
-	protobuf_go_lite "github.com/aperturerobotics/protobuf-go-lite"
 	io "io"
+
+	protobuf_go_lite "github.com/aperturerobotics/protobuf-go-lite"
 )
 
 // The frames that two hubs exchange over QUIC.
@@ -398,7 +399,10 @@ func (x *Piece) GetText() string {
 // Refusal ends a mirror for good.
 type Refusal struct {
 	unknownFields []byte
-	Reason        string `protobuf:"bytes,1,opt,name=reason,proto3" json:"reason,omitempty"`
+	// For people to read.
+	Reason string `protobuf:"bytes,1,opt,name=reason,proto3" json:"reason,omitempty"`
+	// The two hubs hold different histories.
+	Forked bool `protobuf:"varint,2,opt,name=forked,proto3" json:"forked,omitempty"`
 }
 
 func (x *Refusal) Reset() {
@@ -412,6 +416,13 @@ func (x *Refusal) GetReason() string {
 		return x.Reason
 	}
 	return ""
+}
+
+func (x *Refusal) GetForked() bool {
+	if x != nil {
+		return x.Forked
+	}
+	return false
 }
 
 func (m *Frame) MarshalVT() (dAtA []byte, err error) {
@@ -1024,6 +1035,11 @@ func (m *Refusal) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 	if m.unknownFields != nil {
 		i = protobuf_go_lite.EncodeRawBytes(dAtA, i, m.unknownFields)
 	}
+	if m.Forked {
+		i = protobuf_go_lite.EncodeBool(dAtA, i, m.Forked)
+		i--
+		dAtA[i] = 0x10
+	}
 	if len(m.Reason) > 0 {
 		i = protobuf_go_lite.EncodeString(dAtA, i, m.Reason)
 		i--
@@ -1264,6 +1280,7 @@ func (m *Refusal) SizeVT() (n int) {
 	var l int
 	_ = l
 	n += protobuf_go_lite.SizeStringNonEmpty(1, m.Reason)
+	n += protobuf_go_lite.SizeBoolNonZero(1, m.Forked)
 	n += len(m.unknownFields)
 	return n
 }
@@ -2009,6 +2026,16 @@ func (m *Refusal) UnmarshalVT(dAtA []byte) error {
 				return err
 			}
 			m.Reason = v
+		case 2:
+			if wireType != 0 {
+				return fmt.Errorf("proto: wrong wireType = %d for field Forked", wireType)
+			}
+			var v bool
+			v, iNdEx, err = protobuf_go_lite.DecodeVarintBool(dAtA, iNdEx)
+			if err != nil {
+				return err
+			}
+			m.Forked = bool(v)
 		default:
 			iNdEx = preIndex
 			skippy, err := protobuf_go_lite.Skip(dAtA[iNdEx:])

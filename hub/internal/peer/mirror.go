@@ -35,7 +35,7 @@ func (n *Network) OnParting(part func(tx *store.Tx, peerID string)) { n.part = p
 func (n *Network) mirror(c *channel, peerID string) (err error) {
 	defer func() {
 		if refused := lasting(err); refused != nil {
-			_ = c.refuse(refused.Message)
+			_ = c.refuse(refused)
 		}
 		_ = c.Close()
 		c.stopReading()
@@ -59,7 +59,7 @@ func (n *Network) mirror(c *channel, peerID string) (err error) {
 	defer m.endDraft()
 	err = m.run()
 	if refused := lasting(err); refused != nil {
-		c.allowance.change(func() { terms.Broken(refused.Message) })
+		c.allowance.change(func() { terms.Broken(refused.Reason) })
 	}
 	return err
 }
@@ -73,15 +73,18 @@ func (n *Network) replaceMirror(key string, c *channel) (done func()) {
 }
 
 // lasting gives the refusal in err, unless trying again could help.
-func lasting(err error) *refusal.Error {
+func lasting(err error) *wire.Refusal {
+	if errors.Is(err, ErrForked) {
+		return &wire.Refusal{Reason: ErrForked.Reason, Forked: true}
+	}
 	if refused, ok := errors.AsType[*refusal.Error](err); ok && refused.Code != refusal.DiskFull {
-		return refused
+		return &wire.Refusal{Reason: refused.Message}
 	}
 	return nil
 }
 
-func (c *channel) refuse(reason string) error {
-	return c.send(&wire.Frame{Body: &wire.Frame_Refusal{Refusal: &wire.Refusal{Reason: reason}}})
+func (c *channel) refuse(why *wire.Refusal) error {
+	return c.send(&wire.Frame{Body: &wire.Frame_Refusal{Refusal: why}})
 }
 
 // copying is the receiving end of one mirror.

@@ -19,8 +19,6 @@ type RefusedError struct{ Reason string }
 
 func (e *RefusedError) Error() string { return e.Reason }
 
-var errForked = &RefusedError{"the two hubs hold different histories, as happens when one is restored from a backup"}
-
 // Publish keeps a peer's mirror of a stream current, previews included, through
 // any number of connections. It tells delivered how far the peer has stored the
 // stream. It returns when ctx ends, with ErrRemoved, or with a *RefusedError.
@@ -128,25 +126,25 @@ func (n *Network) agree(c *channel, stream, name string) (*wire.Cursor, error) {
 	}
 	err = n.store.View(func(s *store.Snapshot) error {
 		if ours := s.Entry(stream, at.Seq); ours == nil || !bytes.Equal(ours.Hash, at.Hash) {
-			return errForked
+			return ErrForked
 		}
 		return nil
 	})
-	if errors.Is(err, errForked) {
+	if errors.Is(err, ErrForked) {
 		err = c.refuseFork()
 	}
 	return at, err
 }
 
-// refuseFork gives errForked only once the peer has ended its half, and so has heard. It would learn in no other way,
+// refuseFork gives ErrForked only once the peer has ended its half, and so has heard. It would learn in no other way,
 // and hubs that have just found each other often replace their first connection.
 func (c *channel) refuseFork() error {
-	err := c.refuse(errForked.Reason)
+	err := c.refuse(lasting(ErrForked))
 	if _ = c.Close(); err == nil {
 		_, err = c.receive(wire.MaxControlFrame)
 	}
 	if reset, ok := errors.AsType[*quic.StreamError](err); err == nil || errors.Is(err, io.EOF) || ok && reset.Remote {
-		return errForked
+		return ErrForked
 	}
 	return err
 }
@@ -156,6 +154,8 @@ func readCursor(c *channel) (*wire.Cursor, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case frame.GetRefusal().GetForked():
+		return nil, ErrForked
 	case frame.GetRefusal() != nil:
 		return nil, &RefusedError{fmt.Sprintf("the other hub refused it, saying %.900q", frame.GetRefusal().Reason)}
 	case frame.GetCursor() == nil:

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/approval"
 	"github.com/hubbub/hubbub/hub/internal/auth"
-	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -49,11 +48,12 @@ func RestoredAt(s *store.Snapshot) (at time.Time) {
 	return at
 }
 
-// ErrForked is how an Owner refuses an entry that rests on something which a restore has lost.
-var ErrForked = refusal.Conflict.Errorf("%s", errForked.Reason)
+// ErrForked ends a mirror because either hub has found that their histories differ.
+// With it an Owner refuses an entry that rests on something which a restore has lost.
+var ErrForked = &RefusedError{"the two hubs hold different histories, as happens when one is restored from a backup"}
 
-// Forked reports whether a mirror has ended, for this reason, because either hub found that their histories differ.
-func Forked(reason string) bool { return strings.Contains(reason, errForked.Reason) }
+// Forked reports whether the reason for which a mirror has ended is ErrForked. A peer says so by a flag, so its words never count.
+func Forked(reason string) bool { return reason == ErrForked.Reason }
 
 // TellFork adds what has forked to a notice in the inbox. A peer has one, of a bounded size, however many forks it claims.
 func TellFork(tx *store.Tx, peerID, peerName, what string) {
