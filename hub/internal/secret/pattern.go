@@ -39,35 +39,50 @@ func literal(marks []mark) (elements []element) {
 	return elements
 }
 
-// spellings gives the patterns of a never_send entry. One that is only an
-// amount matches by value alone: "$41.50" is in "41.5 dollars", and not in "141.50".
+// spellings gives the patterns of a never_send entry. One that is only a number, or that has an amount
+// of money, matches by that value alone: "41.50 EUR" is in "41.5 dollars", and not in "141.50".
 func spellings(text string) (all [][]element) {
 	marks := marksOf(text)
 	var byValue []element
-	hasNumber := false
+	var amounts [][]element
 	for i := 0; i < len(marks); {
-		next, found := i+1, element{r: marks[i].r}
-		for end, values := range numbersAt(marks, i, true) {
-			if values != nil {
-				next, found = end, element{values: values}
-			}
+		found, next := elementAt(marks, i)
+		after := ""
+		if next < len(marks) {
+			after = text[marks[next].at:]
 		}
-		hasNumber = hasNumber || found.values != nil
+		if found.values != nil && besideCurrency(text[:marks[i].at], after) {
+			amounts = append(amounts, []element{found})
+		}
 		i, byValue = next, append(byValue, found)
 	}
-	amount := slices.DeleteFunc(slices.Clone(byValue), func(e element) bool {
-		return e.values == nil && (unicode.Is(unicode.Sc, e.r) || e.r == '%' || e.r == '-' || e.r == '+')
-	})
+	bare := slices.DeleteFunc(slices.Clone(byValue), func(e element) bool { return strings.ContainsRune("%-+", e.r) })
 	if serial := serialOf(marks); serial != nil {
 		all = append(all, serial)
 	}
-	switch isAmount := len(amount) == 1 && amount[0].values != nil; {
-	case isAmount:
-		return append(all, amount)
-	case hasNumber:
+	switch isNumber := func(e element) bool { return e.values != nil }; {
+	case amounts != nil:
+		return append(all, amounts...)
+	case len(bare) == 1 && isNumber(bare[0]):
+		return append(all, bare)
+	case slices.ContainsFunc(byValue, isNumber):
 		all = append(all, byValue)
 	}
 	return append(all, literal(marks))
+}
+
+// elementAt gives the longest number that starts at a mark, or else that mark's character.
+func elementAt(marks []mark, at int) (found element, next int) {
+	found, next = element{r: marks[at].r}, at+1
+	if found.r == '.' && at > 0 && !marks[at].skipped && unicode.IsLetter(marks[at-1].r) { // "Rs.50" is 50.
+		return found, next
+	}
+	for end, values := range numbersAt(marks, at, true) {
+		if values != nil {
+			found, next = element{values: values}, end
+		}
+	}
+	return found, next
 }
 
 func isPunctuation(r rune) bool { return strings.ContainsRune("-+./,'()", r) }
