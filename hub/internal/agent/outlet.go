@@ -167,10 +167,17 @@ func (o *outlet) mark(messageType string) {
 	o.kind = max(o.kind, slices.Index(types, messageType))
 }
 
-func (o *outlet) goPrivate() {
+// handOff keeps the rest of the turn for the person.
+func (o *outlet) handOff() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.private = true
+	o.kind, o.private = slices.Index(types, contract.TypeHandoff), true
+}
+
+func (o *outlet) isPrivate() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.private
 }
 
 func (o *outlet) answer() Answer {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"regexp"
+	"strings"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/model"
@@ -119,28 +121,61 @@ func (t publicTurn) speakByModel(tools []tool.Tool) error {
 	return err
 }
 
+// handoffWithin matches a handoff's marker amid text, which markers passes on in one piece with the filler around it.
+// As at the start of a reply, it counts however it goes on. Its groups are its opening and, if it has one, its close.
+var handoffWithin = regexp.MustCompile("(?i)(?:\\s[\\s*_`#]*)?(\\[[*_ -]*hand[*_ -]*off)([*_ ]*\\][\\s*_`:：]*)?")
+
 // filter is the voice of a model, which it reads for markers. It starts a new paragraph if an earlier call said something.
+// Wherever a handoff's marker stands, the model takes what it writes next to be private, and so that is.
 func (t publicTurn) filter(uint64) (speech, error) {
-	gap := t.out.hasSpoken()
+	gap, private, endsInHandoff := t.out.hasSpoken(), t.out.isPrivate(), false
+	say := func(text string) {
+		if gap && !private && text != "" {
+			text, gap = "\n\n"+text, false
+		}
+		t.out.say(text)
+	}
+	handOff := func() { private = true; t.out.handOff() }
 	reader := &markers{
 		say: func(text string) {
-			if gap {
-				text, gap = "\n\n"+text, false
+			if !private {
+				if before, after, found := cutAtHandoff(text); found {
+					say(before)
+					handOff()
+					text = after
+				}
 			}
-			t.out.say(text)
+			say(text)
 		},
 		found: func(messageType string, leading bool) {
-			if t.out.mark(messageType); leading && messageType == contract.TypeHandoff {
-				t.out.goPrivate()
-				gap = false
+			if t.out.mark(messageType); messageType == contract.TypeHandoff && leading {
+				handOff()
 			}
+			endsInHandoff = endsInHandoff || messageType == contract.TypeHandoff
 		},
 	}
 	return speech{say: reader.write, think: t.out.think, end: func(whole bool) {
 		if whole {
 			reader.end()
 		}
+		if endsInHandoff { // Its tool calls may lead to another reply.
+			handOff()
+		}
 	}}, nil
+}
+
+func cutAtHandoff(text string) (before, after string, found bool) {
+	if !strings.Contains(text, "[") {
+		return text, "", false
+	}
+	switch at := handoffWithin.FindStringSubmatchIndex(text); {
+	case at == nil:
+		return text, "", false
+	case at[4] < 0:
+		return text[:at[0]], text[at[2]:], true
+	default:
+		return text[:at[0]], text[at[1]:], true
+	}
 }
 
 func (t publicTurn) speakByPlugin() error {
@@ -154,7 +189,7 @@ func (t publicTurn) speakByPlugin() error {
 		return err
 	}
 	if t.out.mark(reply.Type); reply.Type == contract.TypeHandoff {
-		t.out.goPrivate()
+		t.out.handOff()
 	}
 	t.out.say(reply.Text)
 	t.out.attach(reply.Data)

@@ -67,14 +67,14 @@ func (r *record) finishTurn(tx *store.Tx, answer agent.Answer) error {
 		}
 		r.setAside(tx, aside{Run: answer.Run})
 	}
-	asked := cmp.Or(answer.Handoff, answer.Text, "how should it go on?")
-	if handoff && (answer.Handoff != "" || answer.Text == "") {
-		r.setAside(tx, aside{Run: answer.Run, Handoff: asked})
+	if !handoff {
+		return nil
+	} else if answer.Handoff == "" && answer.Text != "" {
+		return r.hold(tx, fmt.Sprintf("%s asks you, in words that %s has seen too: %s", now.Agents[r.Side], r.Hubs[r.other()], answer.Text), true)
 	}
-	if handoff {
-		return r.hold(tx, now.Agents[r.Side]+" asks you: "+asked, true)
-	}
-	return nil
+	asked := cmp.Or(answer.Handoff, "how should it go on?")
+	r.setAside(tx, aside{Run: answer.Run, Handoff: asked})
+	return r.hold(tx, now.Agents[r.Side]+" asks you: "+asked, true)
 }
 
 func (r *record) say(tx *store.Tx, message *wire.Message) error {
