@@ -195,6 +195,10 @@ func readFiles(home Home) map[string]content {
 			files[name] = content{fault: err.Error()}
 		}
 	}
+	const misnamed = "hubbub.yml" // The other files may end so, and a hub must not start on defaults that its person has turned off.
+	if _, err := fs.Stat(folder, misnamed); err == nil {
+		files[SettingsFile] = content{files[SettingsFile].text, misnamed + " is not read; put its settings in " + SettingsFile + ", and remove it"}
+	}
 	return files
 }
 

@@ -51,6 +51,7 @@ func TestEachFaultNamesItsFileLineAndCure(t *testing.T) {
 		{"hubbub.yaml", "models:\n  default:\n    model: m", `:2: models.default.url must be a URL`},
 		{"hubbub.yaml", model + "    key: sk-Secret123", `:5: models.default.key must be the name of a secret or an environment variable`},
 		{"hubbub.yaml", model + "summarizer:\n  model: defolt", `:6: hubbub.yaml has no model "defolt" (did you mean "default"?)`},
+		{"hubbub.yml", "discovery: off", `hubbub.yml is not read; put its settings in hubbub.yaml`},
 		{"agents/a.yaml", "# nothing", `agents/a.yaml:1: the file is empty`},
 		{"agents/a.yaml", "model: x\nplugin: y", `:2: an agent has`},
 		{"agents/a.yaml", "name: a\ntools: table_query", `:2: tools must be a list`},

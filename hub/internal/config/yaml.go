@@ -134,6 +134,7 @@ func (s Source) walk(node ast.Node, t reflect.Type, path string) error {
 	switch n := node.(type) {
 	case *ast.AnchorNode:
 		s.anchors[n.Name.GetToken().Value] = path
+		n.Value = asWritten(n.Value, t)
 		return s.walk(n.Value, t, path)
 	case *ast.AliasNode:
 		if _, known := s.anchors[n.Value.GetToken().Value]; !known && t.Kind() == reflect.String {
@@ -161,7 +162,7 @@ func (s Source) walk(node ast.Node, t reflect.Type, path string) error {
 		if _, unfit := errors.AsType[yaml.Error](err); err != nil && !unfit {
 			return s.Errorf(path, "%s: %v", path, err)
 		} else if err == nil && (t.Kind() != reflect.Int || node.Type() != ast.FloatType) {
-			return nil
+			return s.checkZeros(node, t, path)
 		}
 	}
 	return s.errorAt(cmp.Or(s.lines[path], lineOf(node)), "%s must be %s", cmp.Or(path, "the file"), shape(t))
@@ -185,7 +186,11 @@ func (s Source) walkMapping(node *ast.MappingNode, t reflect.Type, path string) 
 			if inner = fields[key]; inner == nil || !isText {
 				return s.errorAt(lineOf(pair.Key), "unknown key %q%s", written, refusal.Hint(written, maps.Keys(fields)))
 			}
-			name.Value = key
+			if name.Value = key; inner == anyType {
+				inner = uncheckedType
+			}
+		} else {
+			pair.Key = asWritten(pair.Key, reflect.TypeFor[string]()).(ast.MapKeyNode)
 		}
 		innerPath := strings.TrimPrefix(path+"."+key, ".")
 		if first := s.lines[innerPath]; first != 0 && t.Kind() == reflect.Struct {
@@ -214,14 +219,6 @@ func (s Source) walkSequence(node *ast.SequenceNode, item reflect.Type, path str
 		}
 	}
 	return nil
-}
-
-// asWritten keeps text that looks like a number from being read as one: 007 would become "7".
-func asWritten(node ast.Node, t reflect.Type) ast.Node {
-	if (t.Kind() == reflect.String || t == reflect.TypeFor[Names]()) && (node.Type() == ast.IntegerType || node.Type() == ast.FloatType || node.Type() == ast.BoolType) {
-		return ast.String(node.GetToken())
-	}
-	return node
 }
 
 // explain gives a library error the same form as ours.
