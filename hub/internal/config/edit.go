@@ -51,6 +51,13 @@ func (c *Config) AgentFile(name string) File {
 	return File{Name: path.Join(AgentsDir, name+".yaml")}
 }
 
+// AgentName gives the name that an agent's file gives it.
+func (f File) AgentName() (string, error) {
+	var agent Agent
+	_, err := Decode(f.Name, []byte(f.Text), &agent)
+	return cmp.Or(agent.Name, stem(f.Name)), err
+}
+
 // Unloaded names the agents whose files have never loaded.
 func (c *Config) Unloaded() (names []string) {
 	for _, file := range slices.Sorted(maps.Keys(c.Problems)) {

@@ -10,6 +10,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/memory"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/tool"
 	"github.com/hubbub/hubbub/hub/starters"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
@@ -58,7 +59,7 @@ func (e *Editor) SaveAgent(who auth.Caller, name string, edit AgentEdit) (AgentF
 	case edit.From != "" && (edit.Version != "" || edit.Text != nil):
 		return AgentFile{}, refusal.Invalid.Errorf("`from` makes a new agent's text, so it goes with neither `version` nor `text`")
 	case edit.From != "":
-		if file.Text, err = e.copyAgent(files, edit.From, name); err != nil {
+		if file.Text, err = copyAgent(files, edit.From, name); err != nil {
 			return AgentFile{}, err
 		}
 	}
@@ -73,15 +74,33 @@ func (e *Editor) SaveAgent(who auth.Caller, name string, edit AgentEdit) (AgentF
 			return AgentFile{}, err
 		}
 	}
-	if files, err = e.replace(who, file, &file.Text); err != nil {
+	if name, err = file.AgentName(); err == nil { // The text may have renamed it.
+		err = e.startAfresh(files, file.Name, name)
+	}
+	if err == nil {
+		files, err = e.replace(who, file, &file.Text)
+	}
+	if err != nil {
 		return AgentFile{}, err
 	}
-	for _, saved := range files.Agents {
-		if saved.Source.File == file.Name { // The text may have renamed it.
-			name = saved.Name
-		}
-	}
 	return AgentFile{File: files.File(file.Name), Name: name}, nil
+}
+
+// startAfresh keeps an agent that takes a free name from what an earlier one had under it.
+// A file that has never loaded is only being mended, and the name in it may have been its own all along.
+func (e *Editor) startAfresh(files *config.Config, file, name string) error {
+	loaded := slices.ContainsFunc(files.Agents, func(a *config.Agent) bool { return a.Source.File == file })
+	if _, err := files.Agent(name); refusal.CodeOf(err) != refusal.NotFound || files.Problems[file] != nil && !loaded {
+		return nil
+	}
+	return e.Plugins.Store.Update(func(tx *store.Tx) error {
+		if memory.Held(&tx.Snapshot, name) {
+			return refusal.Conflict.Errorf("an earlier agent %s has left memories; choose another name, run `hubbub memory forget %[1]s --all`, "+
+				"or, to keep them, write %s by hand", name, file)
+		}
+		tool.DropStandings(tx, name)
+		return nil
+	})
 }
 
 // Templates gives the bundled files that a new agent can be copied from.
@@ -89,18 +108,9 @@ func (e *Editor) Templates(who auth.Caller) ([]starters.Template, error) {
 	return starters.Templates(), who.May(auth.Read)
 }
 
-// copyAgent gives the text of a new agent, which inherits neither memories nor the trust of peers.
-func (e *Editor) copyAgent(files *config.Config, from, name string) (string, error) {
+// copyAgent gives the text of a new agent, which does not inherit the trust of peers.
+func copyAgent(files *config.Config, from, name string) (string, error) {
 	source, err := original(files, from)
-	if err != nil {
-		return "", err
-	}
-	err = e.Plugins.Store.View(func(s *store.Snapshot) error {
-		if memory.Held(s, name) {
-			return refusal.Conflict.Errorf("a removed agent %s has left memories; choose another name, or run `hubbub memory forget %[1]s --all`", name)
-		}
-		return nil
-	})
 	if err != nil {
 		return "", err
 	}
@@ -140,11 +150,14 @@ func original(files *config.Config, name string) (config.File, error) {
 	return config.File{}, refusal.NotFound.Errorf("there is no template or agent %.80q; choose from %s", name, strings.Join(choices, ", "))
 }
 
-// RemoveAgent deletes an agent's file, and gives what it held. Its runs and threads stay.
+// RemoveAgent deletes an agent's file and its standing approvals, and gives what the file held. Its runs and threads stay.
 func (e *Editor) RemoveAgent(who auth.Caller, name string) (AgentFile, error) {
 	found, err := e.Agent(who, name)
 	if err == nil {
 		_, err = e.replace(who, found.File, nil)
+	}
+	if err == nil {
+		err = e.Plugins.Store.Update(func(tx *store.Tx) error { tool.DropStandings(tx, name); return nil })
 	}
 	return found, err
 }

@@ -57,3 +57,10 @@ func (g *Gate) Revoke(who auth.Caller, agent, tool string) (revoked Standing, er
 	})
 	return revoked, err
 }
+
+// DropStandings ends all of an agent's standing approvals.
+func DropStandings(tx *store.Tx, agent string) {
+	for _, tool := range tx.Names(standingKey(agent, "")) {
+		tx.Delete(standingKey(agent, tool))
+	}
+}
