@@ -88,16 +88,6 @@ func (a *assembly) count(u usage) {
 	a.reply.Tokens = a.usage.Input + a.usage.CacheWrite + a.usage.CacheRead + a.usage.Output
 }
 
-func (a *assembly) stop(reason string) error {
-	if reason == "refusal" {
-		return errRefused
-	}
-	if reason != "" {
-		a.finished, a.reply.CutOff = true, !slices.Contains([]string{"end_turn", "tool_use", "stop_sequence"}, reason)
-	}
-	return nil
-}
-
 func (a *assembly) startBlock(index int, c content) {
 	if c.Type != thinkingBlock && c.Type != redactedBlock && c.Type != callBlock {
 		return

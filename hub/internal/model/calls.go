@@ -38,8 +38,8 @@ func (a *assembly) callFor(piece callPiece) *partialCall {
 	for _, call := range slices.Backward(a.calls) {
 		sameIndex := piece.Index == nil || call.index != nil && *call.index == *piece.Index
 		if piece.ID != "" && call.ID == piece.ID || sameIndex && (piece.ID == "" || call.ID == "") {
-			if piece.ID == "" && piece.Function.Name != "" && json.Valid([]byte(call.arguments.String())) {
-				return nil // That call is whole, so this is the next one from a server that sends no ids.
+			if name := piece.Function.Name; piece.ID == "" && name != "" && (name != cmp.Or(call.Name, name) || json.Valid([]byte(call.arguments.String()))) {
+				return nil // That call is another tool's, or is whole, so this is the next one from a server that sends no ids.
 			}
 			return call
 		}
@@ -47,13 +47,18 @@ func (a *assembly) callFor(piece callPiece) *partialCall {
 	return nil
 }
 
+// awaitsArguments reports whether the last call has none yet. In a reply that stops early, it would pass for a call that needs none.
+func (a *assembly) awaitsArguments() bool {
+	return len(a.calls) > 0 && strings.TrimSpace(a.calls[len(a.calls)-1].arguments.String()) == ""
+}
+
 func (a *assembly) wholeCalls() (calls []ToolCall) {
-	for i, call := range a.calls {
-		arguments := strings.TrimSpace(call.arguments.String())
-		if arguments == "" && a.reply.CutOff && i == len(a.calls)-1 {
-			break // Cut off before its arguments, it would pass for a call that has none.
-		}
-		call.ID, call.Arguments = cmp.Or(call.ID, rand.Text()[:9]), cmp.Or(arguments, "{}")
+	whole := a.calls
+	if a.reply.CutOff && a.awaitsArguments() {
+		whole = whole[:len(whole)-1]
+	}
+	for _, call := range whole {
+		call.ID, call.Arguments = cmp.Or(call.ID, rand.Text()[:9]), cmp.Or(strings.TrimSpace(call.arguments.String()), "{}")
 		calls = append(calls, call.ToolCall)
 	}
 	return calls

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -36,9 +35,8 @@ func (c *Client) Embed(ctx context.Context, model config.Model, texts []string) 
 }
 
 func (c *Client) embed(ctx context.Context, model config.Model, secrets secrets, texts []string) (vectors [][]float32, status int, err error) {
-	body := object{}
-	maps.Copy(body, model.Body)
-	body["model"], body["input"], body["encoding_format"] = model.Model, texts, "float"
+	body := bodyOf(model, object{"encoding_format": "float"})
+	body["input"] = texts
 	path := func(base string) string { return strings.TrimSuffix(base, "/embeddings") + "/embeddings" }
 	post, err := postTo(ctx, model, secrets, path, "application/json", body)
 	if err = errors.Join(err, secrets.check()); err != nil {

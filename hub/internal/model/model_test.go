@@ -120,7 +120,7 @@ func TestFailuresNameTheirCauseAndNeverTheKey(t *testing.T) {
 		first, idle config.Duration
 		serve       http.HandlerFunc
 	}{
-		"/v1/chat/completions answered 401 Unauthorized: bad Bearer [key]": {long, long, func(w http.ResponseWriter, r *http.Request) {
+		"/v1/chat/completions answered 401 Unauthorized: bad Bearer [redacted]": {long, long, func(w http.ResponseWriter, r *http.Request) {
 			http.Error(w, fmt.Sprintf(`{"error":{"message":"bad %s"}}`, r.Header.Get("Authorization")), http.StatusUnauthorized)
 		}},
 		"answered 200 OK: check `url`":                    {long, long, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<html>") }},

@@ -47,8 +47,8 @@ func (a *assembly) addChunk(data []byte) error {
 		return nil
 	}
 	delta := c.Choices[0].Delta
-	if reason := c.Choices[0].FinishReason; reason != "" {
-		a.finished, a.reply.CutOff = true, reason == "length" || reason == "content_filter"
+	if err := a.stop(c.Choices[0].FinishReason); err != nil {
+		return err
 	}
 	if delta.ReasoningContent != "" {
 		a.reply.ThinkingField = "reasoning_content"

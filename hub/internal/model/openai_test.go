@@ -29,6 +29,36 @@ func TestCallsWithNoIndexOrNoIDStayApart(t *testing.T) {
 	reads(t, `||f{} g{}`, `[{"function":{"name":"f","arguments":"{"}}]`, `[{"function":{"arguments":"}"}}]`, `[{"function":{"name":"g","arguments":"{}"}}]`, stop)
 }
 
+func TestCallWithNoIDAndNoArgumentsDoesNotTakeTheNextOnes(t *testing.T) {
+	reads(t, `||list{} delete{"path":"a"}`, `[{"index":0,"function":{"name":"list","arguments":""}}]`,
+		`[{"index":0,"function":{"name":"delete","arguments":""}}]`, `[{"index":0,"function":{"name":"delete","arguments":"{\"path\":\"a\"}"}}]`, stop)
+}
+
+func finish(reason string) string { return `data: {"choices":[{"finish_reason":"` + reason + `"}]}` }
+
+func TestOnlyAKnownGoodFinishPassesForWhole(t *testing.T) {
+	for reason, whole := range map[string]bool{"stop": true, "STOP": true, "tool_calls": true, "eos": true, "eos_token": true, "end_turn": true, "model_length": false, "sensitive": false} {
+		if reply := reads(t, `Hi||`, `"content":"Hi"`, finish(reason), "data: [DONE]"); reply.CutOff == whole {
+			t.Errorf("%s: cut off is %v", reason, reply.CutOff)
+		}
+	}
+	reads(t, `the stream ended before the reply did`, `"content":"Hi"`, finish("null"))
+}
+
+func TestAbortedReplyFailsUnlessItCanBeAskedAgain(t *testing.T) {
+	const call = `[{"id":"a","function":{"name":"f","arguments":"{}"}}]`
+	for _, reason := range []string{"abort", "error", "insufficient_system_resource"} {
+		tries(t, named("a", nil), []answer{{status: 200, body: raw(`"content":"Half"`, finish(reason), "data: [DONE]")}, hello}, "(1 requests", "(finish reason: "+reason+")")
+		tries(t, named("a", nil), []answer{{status: 200, body: raw(call, finish(reason), "data: [DONE]")}, hello}, "a: Hi (2 requests")
+	}
+}
+
+func TestDoneBeforeACallsArgumentsMakesNoCall(t *testing.T) {
+	reads(t, `the stream ended before the reply did`, `[{"id":"a","function":{"name":"f","arguments":""}}]`, "data: [DONE]")
+	reads(t, `||f{}`, `[{"id":"a","function":{"name":"f","arguments":"{}"}}]`, "data: [DONE]")
+	reads(t, `||f{}`, `[{"id":"a","function":{"name":"f","arguments":""}}]`, stop, "data: [DONE]")
+}
+
 func TestFinishReasonStopLosesNoCall(t *testing.T) {
 	reads(t, `||f{}`, `data: {"choices":[{"delta":{"tool_calls":[{"id":"a","function":{"name":"f","arguments":"{}"}}]},"finish_reason":"stop"}]}`)
 }
@@ -92,6 +122,14 @@ func TestAnyFramingOfEventsIsRead(t *testing.T) {
 func TestBodyAddsAndRemovesFields(t *testing.T) {
 	contains(t, sent(t, config.Model{Body: object{"enable_thinking": true, "stream_options": nil}}, Request{}), `"enable_thinking":true`, "!stream_options")
 	contains(t, sent(t, config.Model{}, Request{}), `"include_usage":true`, "!enable_thinking")
+}
+
+func TestNullLeavesAFieldOutOfAnEmbeddingToo(t *testing.T) {
+	s, model := &script{answers: []answer{{status: 200, body: `{"data":[{"embedding":[1]}]}`}}}, named("a", nil)
+	model.Body = object{"dimensions": 1, "user": nil, "encoding_format": nil}
+	_, err := s.client().Embed(t.Context(), *model, []string{"Hi"})
+	contains(t, err, "<nil>")
+	contains(t, s.bodies, `"dimensions":1`, "!user", "!encoding_format")
 }
 
 func BenchmarkTextChunks(b *testing.B) {

@@ -34,12 +34,19 @@ func apiOf(model config.Model) *api {
 	return &openAI
 }
 
-func newPost(ctx context.Context, model config.Model, secrets secrets, request Request) (*http.Request, error) {
-	api := apiOf(model)
-	body := maps.Clone(api.defaults)
+// bodyOf lays a model's `body` over the defaults. A null there leaves its field out.
+func bodyOf(model config.Model, defaults object) object {
+	body := maps.Clone(defaults)
 	maps.Copy(body, model.Body)
 	maps.DeleteFunc(body, func(_ string, value any) bool { return value == nil })
-	body["model"], body["stream"] = model.Model, true
+	body["model"] = model.Model
+	return body
+}
+
+func newPost(ctx context.Context, model config.Model, secrets secrets, request Request) (*http.Request, error) {
+	api := apiOf(model)
+	body := bodyOf(model, api.defaults)
+	body["stream"] = true
 	api.encode(body, model, request)
 	return postTo(ctx, model, secrets, api.path, "text/event-stream", body)
 }

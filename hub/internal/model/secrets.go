@@ -2,11 +2,13 @@ package model
 
 import (
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/secret"
 )
 
 // secrets are what a model's settings name, by those names.
@@ -40,13 +42,6 @@ func (s secrets) hide(message string, model config.Model) string {
 			words = append(words, values...)
 		}
 	}
-	for _, key := range s {
-		if key != "" {
-			message = strings.ReplaceAll(message, key, "[key]")
-		}
-	}
-	for _, word := range slices.DeleteFunc(words, func(word string) bool { return len(word) < 8 }) {
-		message = strings.ReplaceAll(message, word, "[hidden]")
-	}
-	return message
+	words = slices.DeleteFunc(words, func(word string) bool { return len(word) < 8 })
+	return secret.NewScrubber(slices.AppendSeq(words, maps.Values(s))).String(message)
 }

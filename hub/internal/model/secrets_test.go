@@ -38,6 +38,13 @@ func TestNoPartOfASecretIsInAnError(t *testing.T) {
 	}
 }
 
+func TestEscapedEchoOfASecretIsInNoError(t *testing.T) {
+	model := named("a", nil)
+	model.URL, model.Headers = "http://a.test?code=sk-in%2Bquery%3D", map[string]string{"X-Gateway": "sk-in/header&"}
+	tries(t, model, []answer{{status: 401, body: `bad sk-in%2Bquery%3D "sk-in\/header&" sk-in/header&amp;`}}, "401", "!sk-")
+	tries(t, model, []answer{{status: 401, body: `bad "sk-in/header\u0026"`}}, "401", "!sk-")
+}
+
 func TestRedirectNeverTakesARequestToAnotherHost(t *testing.T) {
 	for to, want := range map[string]string{
 		"/moved":              "a: Hi (2 requests",

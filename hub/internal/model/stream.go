@@ -65,7 +65,7 @@ func readStream(body io.Reader, model config.Model, request Request, alive func(
 			return Reply{}, passing(fmt.Errorf("the stream broke off: %w", err))
 		}
 		if err != nil || string(data) == "[DONE]" {
-			a.finished = true
+			a.finished = a.finished || !a.awaitsArguments()
 			break
 		}
 		if err := a.add(data); err != nil {
@@ -98,6 +98,22 @@ func (a *assembly) add(data []byte) error {
 		return nil
 	}
 	return a.decode(a, data)
+}
+
+// stop takes the reason for which a server has ended a reply. Servers make up their own, so only a known one passes for whole.
+func (a *assembly) stop(reason string) error {
+	switch reason = strings.ToLower(reason); reason {
+	case "", "null": // Some write that in every chunk.
+	case "refusal":
+		return errRefused
+	case "abort", "error", "insufficient_system_resource":
+		return passing(fmt.Errorf("the server gave up on the reply (finish reason: %s)", reason))
+	case "stop", "tool_calls", "function_call", "end_turn", "tool_use", "stop_sequence", "eos", "eos_token", "end":
+		a.finished, a.reply.CutOff = true, false
+	default:
+		a.finished, a.reply.CutOff = true, true
+	}
+	return nil
 }
 
 func (a *assembly) passOn() {
