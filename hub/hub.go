@@ -190,7 +190,7 @@ func (h *Hub) openRuns(reach *capability.Hub, clock schedule.Clock, log *slog.Lo
 	parts.Tools.Discover = parts.Servers.Discover
 	parts.Inbox.Own(parts.Servers.Decide, approval.ToolChange)
 	models := model.NewClient(reach.Secrets.Key)
-	models.Store = data
+	models.Store, models.Outbound.Config = data, files
 	h.onClose(parts.Plugins.Close)
 	h.onClose(models.Close)
 	parts.Agents = &agent.Runner{Store: data, Config: files, Gate: parts.Tools, Models: models, Plugins: parts.Plugins, Tokens: parts.Tokens, Clock: clock, Log: log}

@@ -34,7 +34,7 @@ func (i *Inbox) Notify(live *config.Live, log *slog.Logger) (stop func()) {
 			return len(questions), nil
 		}},
 		{name: "desktop", send: desktop(log), rest: 3 * time.Second},
-		{name: "webhook", send: webhook(log)},
+		{name: "webhook", send: webhook(live, log)},
 	} {
 		readers.Go(func() {
 			for wait := time.Second; ctx.Err() == nil; wait = min(2*wait, time.Minute) {

@@ -12,13 +12,8 @@ import (
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/outbound"
 )
-
-// A redirect would turn the POST into a GET, which could pass for a delivery.
-var webhookClient = http.Client{
-	Timeout:       10 * time.Second,
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-}
 
 // notice says what kind of question waits, and where. The receiver is often a shared channel, so it has
 // only the hub's own words and names, and nothing that a model, a tool or a peer has written.
@@ -36,9 +31,15 @@ type notice struct {
 }
 
 // webhook passes over a question that the receiver will never take, which would hold up all that follow.
-func webhook(log *slog.Logger) func(context.Context, *config.Settings, []Approval) (int, error) {
+func webhook(live *config.Live, log *slog.Logger) func(context.Context, *config.Settings, []Approval) (int, error) {
+	client := &http.Client{
+		Transport: &outbound.Live{Config: live},
+		Timeout:   10 * time.Second,
+		// A redirect would turn the POST into a GET, which could pass for a delivery.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 	return func(ctx context.Context, settings *config.Settings, questions []Approval) (int, error) {
-		sent, err := postWebhook(ctx, settings, questions)
+		sent, err := postWebhook(ctx, client, settings, questions)
 		if err != nil && sent > 0 {
 			log.Warn("the webhook refused a notification", "approval", questions[0].ID, "error", err)
 			return sent, nil
@@ -48,7 +49,7 @@ func webhook(log *slog.Logger) func(context.Context, *config.Settings, []Approva
 }
 
 // postWebhook sends the first question. Its errors leave out the URL, which is often a secret.
-func postWebhook(ctx context.Context, settings *config.Settings, questions []Approval) (sent int, err error) {
+func postWebhook(ctx context.Context, client *http.Client, settings *config.Settings, questions []Approval) (sent int, err error) {
 	if settings.Notify.Webhook == "" {
 		return len(questions), nil
 	}
@@ -63,7 +64,7 @@ func postWebhook(ctx context.Context, settings *config.Settings, questions []App
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Close = true
-	response, err := webhookClient.Do(request)
+	response, err := client.Do(request)
 	if err != nil {
 		return 0, errors.Unwrap(err)
 	}

@@ -43,6 +43,9 @@ func (l *Live) Check(checks Checks) {
 	l.advance(readFiles(l.home))
 }
 
+// Home is where the files are.
+func (l *Live) Home() Home { return l.home }
+
 // Now gives the version in force.
 func (l *Live) Now() *Config { return l.now.Load() }
 

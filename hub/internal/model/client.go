@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/outbound"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -20,6 +21,8 @@ const bytesPerToken = 4
 type Client struct {
 	// Store keeps what replies have shown of their models. Without one, each call is a model's first.
 	Store *store.Store
+	// Outbound carries the requests.
+	Outbound outbound.Live
 
 	http http.Client
 	key  func(name string) string
@@ -27,9 +30,9 @@ type Client struct {
 
 // NewClient makes a Client that finds a model's key by its name.
 func NewClient(key func(name string) string) *Client {
-	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 256, 256
-	return &Client{http: http.Client{Transport: transport, CheckRedirect: stayOnHost}, key: key}
+	c := &Client{key: key}
+	c.http = http.Client{Transport: &c.Outbound, CheckRedirect: stayOnHost}
+	return c
 }
 
 // stayOnHost is stricter than net/http, which would hand another host the prompt and any header that it does not know for a key.

@@ -37,11 +37,16 @@ func Transport(home config.Home, settings *config.Settings) (*http.Transport, er
 			return nil, errors.New("the hub's ca_file holds no PEM certificate")
 		}
 	}
-	proxies := httpproxy.Config{HTTPProxy: settings.Proxy, HTTPSProxy: settings.Proxy, NoProxy: httpproxy.FromEnvironment().NoProxy}
-	proxy := proxies.ProxyFunc()
 	t := http.DefaultTransport.(*http.Transport).Clone()
 	t.DialContext = (&net.Dialer{Timeout: DialTimeout}).DialContext
-	t.Proxy = func(r *http.Request) (*url.URL, error) { return proxy(r.URL) }
+	t.Proxy = through(&httpproxy.Config{HTTPProxy: settings.Proxy, HTTPSProxy: settings.Proxy, NoProxy: httpproxy.FromEnvironment().NoProxy})
 	t.TLSClientConfig, t.MaxIdleConnsPerHost, t.MaxResponseHeaderBytes = trust, 32, 256<<10
 	return t, nil
+}
+
+// through chooses a request's proxy. What is meant for this machine has none.
+func through(proxies *httpproxy.Config) func(*http.Request) (*url.URL, error) {
+	proxies.NoProxy += ",localhost,0.0.0.0,::" // It knows loopback only by its addresses, and by that name in lower case.
+	proxy := proxies.ProxyFunc()
+	return func(r *http.Request) (*url.URL, error) { return proxy(r.URL) }
 }
