@@ -15,6 +15,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/hubbub/hubbub/sdk"
 	"github.com/hubbub/hubbub/wasm-tools/fetch/readable"
@@ -31,6 +33,8 @@ const (
 	maxLimit = 500_000
 	// excerptSize is how much of a failure's body is quoted.
 	excerptSize = 500
+	// declarationSize is how far into a page its character set may be declared.
+	declarationSize = 1024
 )
 
 type request struct {
@@ -101,6 +105,9 @@ func read(response *sdk.Response, page *window) (*result, error) {
 	if res.Text, res.NextOffset, err = page.text(); err != nil {
 		return nil, err
 	}
+	if res.Note == "" && strings.Contains(res.Title+res.Text, "\ufffd") {
+		res.Note = "each \ufffd stands for a character that was lost: the page may not declare its true character set"
+	}
 	switch whole := page.offset == 0 && res.NextOffset == 0; {
 	case strings.Contains(res.Text, "\x00"):
 		return nil, errors.New("this is binary data, not text")
@@ -122,17 +129,20 @@ func open(response *sdk.Response) (kind string, text io.Reader, err error) {
 	if !isHTML(kind) { // only HTML can declare its character set in itself
 		contentType = kind + "; charset=" + cmp.Or(parameters["charset"], "utf-8")
 	}
-	text, err = charset.NewReader(response.Body, contentType)
-	if errors.Is(err, io.EOF) {
-		return kind, strings.NewReader(""), nil
-	} else if err != nil {
+	body := bufio.NewReader(response.Body)
+	head, err := body.Peek(declarationSize)
+	if err != nil && !errors.Is(err, io.EOF) {
 		return "", nil, err
 	}
-	unmarked := bufio.NewReader(text)
-	if start, _ := unmarked.Peek(len("\ufeff")); string(start) == "\ufeff" {
-		_, err = unmarked.Discard(len(start))
+	codec, _, _ := charset.DetermineEncoding(head, contentType)
+	if codec == charmap.Windows1252 { // its guess when nothing is declared; a declared one comes wrapped
+		codec = unicode.UTF8
 	}
-	return kind, unmarked, err
+	unmarked := bufio.NewReader(codec.NewDecoder().Reader(body))
+	if start, _ := unmarked.Peek(len("\ufeff")); string(start) == "\ufeff" {
+		_, _ = unmarked.Discard(len(start)) // They are in its buffer.
+	}
+	return kind, unmarked, nil
 }
 
 func isHTML(kind string) bool { return kind == "text/html" || kind == "application/xhtml+xml" }
