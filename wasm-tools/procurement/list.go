@@ -18,8 +18,8 @@ type list struct {
 }
 
 // open finds the columns that have these keys, each under its key or the header that the settings give it.
-func (s settings) open(ctx context.Context, source string, keys ...string) (l list, err error) {
-	file, err := locate(ctx, source)
+func (s settings) open(ctx context.Context, from source, keys ...string) (l list, err error) {
+	file, err := from.locate(ctx)
 	if file.Encoding, file.HeaderLine = s.Encoding, s.HeaderLine; err == nil {
 		l.Sheet, err = sheet.Read(file)
 	}
@@ -65,15 +65,15 @@ func (l list) place(header string) (int, error) {
 	return i, nil
 }
 
-// each visits the rows of data, which a row of totals is not. A list with none
+// each visits the rows of data, which a row labelled as a total is not. A list with none
 // is refused, or a failed export would read as nothing to worry about.
 func (l list) each(visit func(sheet.Row)) error {
 	empty := l.Errorf(l.Header.Line, "the list has no rows below its headers")
-	for row, err := range l.Rows {
+	for row, err := range l.Judged {
 		if err != nil {
 			return withCommand(err)
 		}
-		if !row.IsTotal() && !row.IsSignOff() {
+		if row.Role <= sheet.Sum {
 			empty = nil
 			visit(row)
 		}

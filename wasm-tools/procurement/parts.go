@@ -42,7 +42,7 @@ func eachPart(ctx context.Context, visit func(part)) error {
 	if err := cmp.Or(settingsErr, err); err != nil {
 		return err
 	}
-	l, err := set.open(ctx, set.Parts, "part_code", "part_name", "part_supplier", "unit_price", "stock", "spec")
+	l, err := set.open(ctx, source{set.Parts, set.PartsURL}, "part_code", "part_name", "part_supplier", "unit_price", "stock", "spec")
 	if err != nil {
 		return err
 	}

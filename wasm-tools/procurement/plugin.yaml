@@ -7,8 +7,21 @@ capabilities:
   files: read
   http: ["*"]
 settings:
-  suppliers: {type: string, minLength: 1, default: suppliers.csv, description: "The list of suppliers: a file in a granted folder, or a URL"}
-  parts: {type: string, minLength: 1, default: parts.csv, description: "The list of parts: a file in a granted folder, or a URL"}
+  # Anyone who may read settings sees these two, so they refuse a URL. The refusal quotes the anchor.
+  suppliers:
+    type: string
+    minLength: 1
+    not: {pattern: "://", $anchor: a-URL-goes-in-suppliers_url}
+    default: suppliers.csv
+    description: "The list of suppliers: a file in a granted folder"
+  parts:
+    type: string
+    minLength: 1
+    not: {pattern: "://", $anchor: a-URL-goes-in-parts_url}
+    default: parts.csv
+    description: "The list of parts: a file in a granted folder"
+  suppliers_url: {type: string, format: endpoint, default: "", description: "A URL to read the suppliers from, in place of the file"}
+  parts_url: {type: string, format: endpoint, default: "", description: "A URL to read the parts from, in place of the file"}
   encoding: {type: string, default: utf-8, description: "Of both lists, such as gb18030"}
   decimal: {type: string, enum: ["", ".", ","], default: "", description: "The decimal mark, where the list of parts does not show it"}
   header_line: {type: integer, minimum: 0, default: 0, description: "The line of the headers in both lists; 0 finds it"}

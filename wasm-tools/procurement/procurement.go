@@ -20,12 +20,14 @@ var Plugin = sdk.Plugin{
 
 // settings are those of plugin.yaml.
 type settings struct {
-	Suppliers  string            `json:"suppliers"`
-	Parts      string            `json:"parts"`
-	Encoding   string            `json:"encoding"`
-	Decimal    string            `json:"decimal"`
-	HeaderLine int               `json:"header_line"`
-	Columns    map[string]string `json:"columns"`
+	Suppliers    string            `json:"suppliers"`
+	Parts        string            `json:"parts"`
+	SuppliersURL string            `json:"suppliers_url"`
+	PartsURL     string            `json:"parts_url"`
+	Encoding     string            `json:"encoding"`
+	Decimal      string            `json:"decimal"`
+	HeaderLine   int               `json:"header_line"`
+	Columns      map[string]string `json:"columns"`
 }
 
 // setCommand starts every cure that is a setting. A model can only pass it on to its person.

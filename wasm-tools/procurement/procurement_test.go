@@ -125,10 +125,11 @@ func TestOwnListsAreReadOrRefusedWithTheCure(t *testing.T) {
 		"an encoding":       {header + "P1,Caf\xe9,S1,1,1,x\n", fields{"encoding": "windows-1252"}, []string{"Café"}},
 		"a wrong encoding":  {header + "P1,Caf\xe9,S1,1,1,x\n", nil, []string{"list.csv:2", "set encoding", "hubbub plugin set"}},
 		"a decimal mark":    {header + "P1,a,S1,1,1.200,x\n", fields{"decimal": ","}, []string{`"rows":[],"matched":0}`}},
-		"CSV at a URL":      {parts, fields{"parts": "https://example.com/csv"}, []string{`"matched":3}`}},
-		"JSON at a URL":     {object, fields{"parts": "https://example.com/json"}, []string{`"matched":1}`}},
-		"a page to sign in": {"<html>", fields{"parts": "https://example.com/html"}, []string{"is a web page"}},
-		"a key in the URL":  {parts, fields{"parts": "https://example.com/gone?key=k"}, []string{"/gone answered with status 410"}},
+		"CSV at a URL":      {parts, fields{"parts_url": "https://example.com/csv"}, []string{`"matched":3}`}},
+		"JSON at a URL":     {object, fields{"parts_url": "https://example.com/json"}, []string{`"matched":1}`}},
+		"a page to sign in": {"<html>", fields{"parts_url": "https://example.com/html"}, []string{"is a web page"}},
+		"JSON of no type":   {object, fields{"parts_url": "https://example.com/octet-stream"}, []string{`"matched":1}`}},
+		"a failed download": {parts, fields{"parts_url": "https://example.com/gone"}, []string{"/gone answered with status 410"}},
 	} {
 		got := call(t, c.content, c.set, "stock_warning", `{}`)
 		for _, want := range c.want {

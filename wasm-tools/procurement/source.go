@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/hubbub/hubbub/sdk"
@@ -15,14 +15,17 @@ import (
 // maxDownload bounds a list from a URL, which is held in memory because a sheet reads its file several times.
 const maxDownload = 16 << 20
 
-// locate makes a file of a source, which is a path or a URL.
-func locate(ctx context.Context, source string) (sheet.File, error) {
-	address, err := url.Parse(source)
-	if err != nil || address.Scheme != "http" && address.Scheme != "https" {
-		return sheet.File{Name: source, Open: func() (io.ReadCloser, error) { return sdk.Open(ctx, source) }}, nil
+// source is where a list is. The URL, if there is one, is an endpoint's: the hub keeps any key out of it.
+type source struct{ path, url string }
+
+// jsonStart tells JSON where neither the type does nor the URL, whose path the plugin never sees.
+var jsonStart = regexp.MustCompile(`^\x{feff}?\s*\[\s*\{`)
+
+func (s source) locate(ctx context.Context) (sheet.File, error) {
+	if s.url == "" {
+		return sheet.File{Name: s.path, Open: func() (io.ReadCloser, error) { return sdk.Open(ctx, s.path) }}, nil
 	}
-	name := address.Scheme + "://" + address.Host + address.Path // A model sees it, and the query may hold a key.
-	response, err := sdk.Fetch(ctx, &sdk.Request{Url: source})
+	response, err := sdk.Fetch(ctx, &sdk.Request{Url: s.url})
 	if err != nil {
 		return sheet.File{}, err
 	}
@@ -31,14 +34,14 @@ func locate(ctx context.Context, source string) (sheet.File, error) {
 	kind := strings.ToLower(response.Header("Content-Type"))
 	switch {
 	case response.Status/100 != 2:
-		err = fmt.Errorf("%s answered with status %d", name, response.Status)
+		err = fmt.Errorf("%s answered with status %d", s.url, response.Status)
 	case err != nil:
-		err = fmt.Errorf("%s: %w", name, err)
+		err = fmt.Errorf("%s: %w", s.url, err)
 	case len(body) > maxDownload:
-		err = fmt.Errorf("%s is over %d MiB: save it as a file", name, maxDownload>>20)
+		err = fmt.Errorf("%s is over %d MiB: save it as a file", s.url, maxDownload>>20)
 	case strings.Contains(kind, "html") && bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")):
-		err = fmt.Errorf("%s is a web page, perhaps for signing in: use the address that gives CSV or JSON", name)
+		err = fmt.Errorf("%s is a web page, perhaps for signing in: use the address that gives CSV or JSON", s.url)
 	}
 	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
-	return sheet.File{Name: name, JSON: strings.Contains(kind, "json"), Open: open}, err
+	return sheet.File{Name: s.url, JSON: strings.Contains(kind, "json") || jsonStart.Match(body), Open: open}, err
 }

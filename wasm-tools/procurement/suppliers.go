@@ -32,7 +32,7 @@ func searchSuppliers(ctx context.Context, q supplierQuery) (none page[supplier],
 	if err := cmp.Or(settingsErr, err); err != nil {
 		return none, err
 	}
-	l, err := set.open(ctx, set.Suppliers, "supplier_code", "supplier_name", "rating", "credit_score",
+	l, err := set.open(ctx, source{set.Suppliers, set.SuppliersURL}, "supplier_code", "supplier_name", "rating", "credit_score",
 		"quality_pass_rate", "on_time_rate", "lead_time_days", "price_level", "status")
 	if err != nil {
 		return none, err

@@ -11,7 +11,7 @@ func TestChineseExports(t *testing.T) {
 		"a total in words":              {"a,b,n\nx,y,1\n合计,人民币壹元整,1\n", sumOfN, `[["1"]]`},
 		"a ledger's totals":             {"科目,摘要,n,方向\n1001,收款,1,借\n1001,本月合计,1,借\n1001,本年累计,9,借\n", sumOfN, `[["1"]]`},
 		"entries that look like totals": {"a,b,n,c\n1001,运费合计,1,\n温度计,,2,\n数据汇总,,4,\nx,y,8,合计\n", sumOfN, `[["15"]]`},
-		"a sign-off is no row":          {"a,n\nx,1\ny,2\n制表人：张三,审核：李四\n", sumOfN, `[["3"]],"matched":2,"notes":["f.csv:4: left out this sign-off`},
+		"a sign-off is no row":          {"a,n\nx,1\ny,2\n制表人：张三,审核：李四\n", sumOfN, `[["3"]],"matched":2,"notes":["f.csv:4: left out as sign-offs`},
 		"codes kept as text":            {"sku,n\n=\"007\",1\n\"=\"\"007\"\"\",2\n=\"\",\n=\",3\n", where("sku", "=", `"007"`), `[["007"],["007"]]`},
 		"months sort by time":           {"d\n2026年10月\n2026年2月\n2026年1月份\n", `"sort":[{"column":"d"}]`, `[["2026年1月份"],["2026年2月"],["2026年10月"]]`},
 		"a month is all its days":       {"sku,d\n1,2026年2月28日\n2,2026年3月1日 星期日\n3,2026年03月31号 23:59\n4,2026/4/1\n", where("d", "=", `"2026年3月"`), `[["2"],["3"]]`},

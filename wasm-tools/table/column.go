@@ -22,6 +22,8 @@ type column struct {
 	style  cell.Style
 	values map[string]cell.Value
 	folds  map[string]string
+
+	orderNoted bool
 }
 
 func (c *column) value(row sheet.Row) (cell.Value, error) {
@@ -54,6 +56,14 @@ func (c *column) inFull(value cell.Value, line int) cell.Value {
 	}
 	c.note(c.name, line, "%s: read %s as %s, and numbers with no 万 or 亿 as they stand", c.name, cell.Quote(value.Text), full.Number)
 	return full
+}
+
+// noteOrder tells of a text that is put in order by its letters, when a reader would expect 9:30 before 10:15, or March before April.
+func (c *column) noteOrder(value cell.Value, line int) {
+	if value.Kind == cell.Text && !c.orderNoted && (value.Text[0]-'0' <= 9 || cell.StartsWithMonth(value.Text)) {
+		c.orderNoted = true
+		c.note(c.name, line, "%s: %s is neither a number nor a date, so it and any like it are ordered letter by letter", c.name, cell.Quote(value.Text))
+	}
 }
 
 func (c *column) fold(text string) string {

@@ -23,6 +23,9 @@ type grouping struct {
 	measures []*measure
 	names    []string
 	sortBy   []int // indexes into names
+	// valued is the first measure that does more than count. Without one there are no currencies.
+	valued     *measure
+	currencies []*column
 
 	groups []*group
 	index  map[string]*group
@@ -36,6 +39,8 @@ type group struct {
 	// keys has the values that the group sorts by.
 	keys    []cell.Value
 	tallies []tally
+	// currencies has the first text in each of the grouping's.
+	currencies []string
 }
 
 func newGrouping(src *source, q query) (*grouping, error) {
@@ -56,6 +61,9 @@ func newGrouping(src *source, q query) (*grouping, error) {
 			return nil, err
 		}
 		g.measures, g.names = append(g.measures, m), append(g.names, m.title)
+		if g.valued == nil && m.op != "count" {
+			g.valued, g.currencies = m, src.currencyColumns()
+		}
 	}
 	for _, by := range q.Sort {
 		i, err := src.find(by.Column, g.names)
@@ -79,13 +87,16 @@ func (g *grouping) groupOf(row sheet.Row) *group {
 	}
 	found := g.index[string(g.key)]
 	if found == nil {
-		found = &group{row.Line, appendCells(nil, row, g.by), make([]cell.Value, len(g.sortBy)), make([]tally, len(g.measures))}
+		found = &group{
+			line: row.Line, cells: appendCells(nil, row, g.by),
+			keys: make([]cell.Value, len(g.sortBy)), tallies: make([]tally, len(g.measures)), currencies: make([]string, len(g.currencies)),
+		}
 		for i, text := range found.cells {
 			found.cells[i] = strings.Clone(text) // or it would keep a block of the file in memory
 			g.size += len(text)
 		}
 		g.index[string(g.key)], g.groups = found, append(g.groups, found)
-		g.size += len(g.key) + (2+len(g.sortBy)+len(g.measures))*valueSize
+		g.size += len(g.key) + (2+len(g.sortBy)+len(g.measures)+len(g.currencies))*valueSize
 	}
 	return found
 }
@@ -99,10 +110,12 @@ func (g *grouping) add(row sheet.Row) error {
 			if err != nil {
 				return err
 			}
+			g.by[at].noteOrder(value, row.Line)
 			found.keys[i] = value.Clone()
 			g.size += 2 * len(value.Text)
 		}
 	}
+	g.noteCurrencies(found, row)
 	for i, m := range g.measures {
 		t := &found.tallies[i]
 		g.size -= 2 * len(t.value.Text)

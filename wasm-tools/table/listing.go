@@ -60,6 +60,7 @@ type sortColumn struct {
 
 func (c *sortColumn) key(row sheet.Row) (cell.Value, error) {
 	value, err := c.value(row)
+	c.noteOrder(value, row.Line)
 	switch {
 	case err != nil || value.Kind == cell.Missing || c.mixed:
 	case c.first.Text == "":

@@ -15,9 +15,11 @@ type source struct {
 	*sheet.Sheet
 	columns       []*column
 	keepTotalRows bool
-	notes         []string
-	noted         map[[2]string]bool
-	remembered    int
+	// asked has the folded texts that conditions want cells to equal.
+	asked      map[string]bool
+	notes      []string
+	noted      map[[2]string]bool
+	remembered int
 }
 
 func open(ctx context.Context, q query) (*source, error) {
@@ -32,30 +34,18 @@ func open(ctx context.Context, q query) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &source{Sheet: file, keepTotalRows: q.KeepTotalRows, noted: map[[2]string]bool{}}
+	s := &source{Sheet: file, keepTotalRows: q.KeepTotalRows, asked: map[string]bool{}, noted: map[[2]string]bool{}}
 	for i, name := range file.Header.Cells {
 		s.columns = append(s.columns, &column{
 			source: s, index: i, name: name, style: style, values: map[string]cell.Value{}, folds: map[string]string{},
 		})
 	}
-	if file.Titles > 0 {
+	if file.Unnamed {
+		s.note("", file.Header.Line, "found no header, and took this line as the first row: set header_line if that is wrong")
+	} else if file.Titles > 0 {
 		s.note("", file.Header.Line, "took this line as the header, and skipped those above: set header_line if that is wrong")
 	}
 	return s, nil
-}
-
-// rows gives the rows of data.
-func (s *source) rows(yield func(sheet.Row, error) bool) {
-	for row, err := range s.Rows {
-		switch droppable := err == nil && !s.keepTotalRows; {
-		case droppable && row.IsTotal():
-			s.note("", row.Line, "left out this row of totals, and any like it: set keep_total_rows if it is data")
-		case droppable && row.IsSignOff():
-			s.note("", row.Line, "left out this sign-off, and any like it: set keep_total_rows if it is data")
-		case !yield(row, err):
-			return
-		}
-	}
 }
 
 // note tells the caller of the first case of each kind in each column.

@@ -43,7 +43,7 @@ type query struct {
 	Decimal       string `json:"decimal,omitempty" jsonschema:"The file's decimal mark, '.' or ','. Needed only when an error asks for it."`
 	DateOrder     string `json:"date_order,omitempty" jsonschema:"dmy or mdy, for dates like 01/02/2024. Needed only when an error asks for it."`
 	HeaderLine    int    `json:"header_line,omitempty" jsonschema:"The line of the column names, from 1. Default: found below any title rows."`
-	KeepTotalRows bool   `json:"keep_total_rows,omitempty" jsonschema:"Treat rows labelled Total as data. Default: left out, so that nothing counts twice."`
+	KeepTotalRows bool   `json:"keep_total_rows,omitempty" jsonschema:"Treat every row as data. Default: rows of totals are left out, so that nothing counts twice, and notes name them."`
 }
 
 type result struct {

@@ -79,7 +79,7 @@ func TestResultTellsWhatItLeftOut(t *testing.T) {
 		{"n\n$5\nn/a\nn/a\n", sumOfN, `"units":{"sum(n)":"$"},"notes":["f.csv:3: n: skipped \"n/a\", and any like it, as empty"]`},
 		{"a,n\nx,$5\ny,€5\n", sumOfN + `,"group_by":["a"]`, `"groups":2,"units":{"sum(n)":"varies by group"}`},
 		{"Title\na,n\nx,1\n", sumOfN, `f.csv:2: took this line as the header`},
-		{"a,n\nx,1\nTotal,1\n", sumOfN, `f.csv:3: left out this row of totals`},
+		{"a,n\nx,1\nTotal,1\n", sumOfN, `f.csv:3: left out as totals`},
 		{"n\n5\n2 kg\n900 g\n", `"sort":[{"column":"n"}]`, `f.csv:4: n mixes \"900 g\" with \"2 kg\"`},
 	} {
 		if got, err := query(t, c.content, c.arguments); err != nil || !strings.Contains(got, c.want) {

@@ -78,6 +78,7 @@ func (m *measure) add(t *tally, row sheet.Row) error {
 	case m.op == "min" && value.Compare(t.value) < 0, m.op == "max" && value.Compare(t.value) > 0:
 		t.value = value.Clone()
 	}
+	m.noteOrder(value, row.Line)
 	if t.count++; t.unit == "" && value.Unit != "" {
 		t.unit = strings.Clone(value.Unit)
 	}

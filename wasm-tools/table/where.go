@@ -36,8 +36,21 @@ func newFilter(src *source, conditions []condition) (test, error) {
 		if tests[i], err = c.test(cond); err != nil {
 			return nil, fmt.Errorf("where %s: %w", c.name, err)
 		}
+		if c.index == 0 && len(src.columns) > 1 && textOf(cond.Value) != "" {
+			tests[i] = c.notingMerged(tests[i])
+		}
 	}
 	return not(anyIs(false, tests)), nil
+}
+
+// notingMerged tells of empty cells in the first column, where a pivot table or a report names each group only once.
+func (c *column) notingMerged(t test) test {
+	return func(row sheet.Row) (bool, error) {
+		if row.Cells[c.index] == "" {
+			c.note(c.name, row.Line, "%s is empty here, and was tested as empty: if it means the same as above, fill the column down", c.name)
+		}
+		return t(row)
+	}
 }
 
 // anyIs stops at the first test that gives wanted, so an earlier condition can
@@ -70,6 +83,9 @@ func (c *column) test(cond condition) (test, error) {
 	switch strings.ToLower(cond.Op) {
 	case "", "=", "==", "eq", "in":
 		build = c.equals
+		for _, value := range values {
+			c.asked[cell.Fold(textOf(value))] = true
+		}
 	case "!=", "<>", "ne", "not in":
 		build, negate = c.equals, true
 	case "<", "lt":
@@ -103,24 +119,6 @@ func (c *column) contains(value any) (test, error) {
 	return func(row sheet.Row) (bool, error) { return strings.Contains(c.fold(row.Cells[c.index]), part), nil }, nil
 }
 
-func (c *column) equals(value any) (test, error) {
-	wanted, err := c.operand(value)
-	folded := cell.Fold(wanted.Text)
-	return func(row sheet.Row) (bool, error) {
-		text := row.Cells[c.index]
-		if wanted.Kind >= cell.Text || isCode(wanted.Text) || isCode(text) {
-			return c.fold(text) == folded, nil
-		}
-		got, err := c.value(row)
-		return err == nil && cell.Comparable(got.Unit, wanted.Unit) && compare(got, wanted) == 0, err
-	}, err
-}
-
-// isCode reports whether text is digits with a leading zero, like a part number: 007 is not 7.
-func isCode(text string) bool {
-	return len(text) > 1 && text[0] == '0' && strings.Trim(text, "0123456789") == ""
-}
-
 // ordered builds tests that pass when a cell's comparison with the value is from low to high.
 func (c *column) ordered(low, high int) func(any) (test, error) {
 	return func(value any) (test, error) {
@@ -137,6 +135,7 @@ func (c *column) ordered(low, high int) func(any) (test, error) {
 				return false, c.Errorf(row.Line, "%s: cannot compare %s with %s: write the value as the column does, "+
 					"or leave the row out with an earlier condition", c.name, cell.Quote(got.Text), cell.Quote(bound.Text))
 			}
+			c.noteOrder(got, row.Line)
 			sign := compare(got, bound)
 			return low <= sign && sign <= high, nil
 		}, err

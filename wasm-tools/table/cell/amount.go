@@ -40,6 +40,13 @@ func (a Amount) decimal() decimal.Decimal {
 	return decimal.New(a.millionths, -places)
 }
 
+func (a Amount) float() float64 {
+	if a.large != nil {
+		return a.large.InexactFloat64()
+	}
+	return float64(a.millionths) / perUnit
+}
+
 // String has no exponent, and no zeros at the end of a fraction.
 func (a Amount) String() string { return a.decimal().String() }
 

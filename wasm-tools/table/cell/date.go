@@ -16,13 +16,14 @@ const (
 // date gives a Value of kind Text for what is no date. A time without a zone is in UTC.
 func (s *Style) date(text string) (Value, error) {
 	none := Value{Kind: Text}
-	if len(text) > 48 || firstDigit(text) < 0 || !startsLikeDate(text) {
+	if len(text) > 48 || firstDigit(text) < 0 {
 		return none, nil
 	}
-	if strings.Contains(text, "年") {
-		if month, err := time.Parse("2006年1月", strings.TrimSuffix(strings.ReplaceAll(text, " ", ""), "份")); err == nil {
-			return Value{Kind: Date, Number: Whole(month.Unix()), Days: int64(month.AddDate(0, 1, -1).Day())}, nil
-		}
+	if text = cutWeekday(text); !startsLikeDate(text) {
+		return none, nil
+	}
+	if month, ok := namedMonth(text); ok {
+		return month, nil
 	}
 	text = westernTime(text)
 	days := int64(1)
@@ -51,6 +52,61 @@ func (s *Style) date(text string) (Value, error) {
 		return none, nil
 	}
 	return Value{Kind: Date, Number: Whole(day.Add(clock).Unix()), Days: days}, nil
+}
+
+// namedMonth reads 2024年1月, January 2024, and Excel's Jan-24.
+func namedMonth(text string) (Value, bool) {
+	if strings.Contains(text, "年") {
+		start, err := time.Parse("2006年1月", strings.TrimSuffix(strings.ReplaceAll(text, " ", ""), "份"))
+		return span(start, 1), err == nil
+	}
+	gap := strings.IndexAny(text, " -")
+	if gap < 0 || !isLetter(text[0]) || text[gap] == ' ' && len(text)-gap != len(" 2024") { // Jan 24 is a day
+		return Value{}, false
+	}
+	start, ok := calendar(text[gap+1:], text[:gap], "1")
+	return span(start, 1), ok
+}
+
+// Period reads 2024 or 2024-01 as a date. A cell with such a text may as well be a number or a code,
+// so this is for a text that is held against a date.
+func Period(text string) (Value, bool) {
+	if start, err := time.Parse("2006", text); err == nil {
+		return span(start, 12), true
+	}
+	start, err := time.Parse("2006-01", text)
+	return span(start, 1), err == nil
+}
+
+func span(start time.Time, months int) Value {
+	return Value{Kind: Date, Number: Whole(start.Unix()), Days: int64(start.AddDate(0, months, 0).Sub(start) / (24 * time.Hour))}
+}
+
+// StartsWithMonth reports whether the first word of text is the name of a month.
+func StartsWithMonth(text string) bool {
+	if end := strings.IndexAny(text, " -./"); end >= 0 {
+		text = text[:end]
+	}
+	return len(text) >= 3 && monthOf(text) != 0
+}
+
+// cutWeekday drops the Friday of Friday, February 2, 2024.
+func cutWeekday(text string) string {
+	if !isLetter(text[0]) {
+		return text
+	}
+	word, rest, _ := strings.Cut(text, " ")
+	word = strings.TrimSuffix(word, ",")
+	for day := time.Sunday; day <= time.Saturday && rest != ""; day++ {
+		if abbreviates(word, day.String()) {
+			return rest
+		}
+	}
+	return text
+}
+
+func abbreviates(text, name string) bool {
+	return len(text) >= 3 && len(text) <= len(name) && text[0]|' ' == name[0]|' ' && strings.EqualFold(name[:len(text)], text)
 }
 
 var chineseClock = strings.NewReplacer("时", ":", "分", ":", "秒", "")
@@ -131,7 +187,7 @@ func monthOf(text string) time.Month {
 		return time.Month(n)
 	}
 	for m := time.January; m <= time.December; m++ {
-		if name := m.String(); len(text) >= 3 && len(text) <= len(name) && text[0]|' ' == name[0]|' ' && strings.EqualFold(name[:len(text)], text) {
+		if abbreviates(text, m.String()) {
 			return m
 		}
 	}
@@ -145,7 +201,7 @@ func cutClock(text string) (date string, clock time.Duration, ok bool) {
 		return text, 0, true
 	}
 	date = strings.TrimRightFunc(before, unicode.IsDigit)
-	for _, layout := range [...]string{"15:04:05", "15:04:05Z07:00", "15:04", "15:04Z07:00", "3:04:05 PM", "3:04 PM"} {
+	for _, layout := range [...]string{"15:04:05", "15:04:05Z07:00", "15:04", "15:04Z07:00", "3:04:05 PM", "3:04 PM", "3:04:05PM", "3:04PM"} {
 		if t, err := time.Parse(layout, strings.ToUpper(text[len(date):])); err == nil {
 			return strings.TrimRight(date, "T ,"), t.Sub(time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC)), true
 		}

@@ -30,7 +30,7 @@ func (s *Style) Read(text string) (Value, error) {
 		return value, nil
 	}
 	plain := strings.TrimSpace(narrow(text))
-	if isMissing(plain) {
+	if IsMissing(plain) {
 		return Value{Kind: Missing, Text: text}, nil
 	}
 	value, err := s.number(plain)
@@ -62,7 +62,36 @@ func IsFigure(text string) bool {
 	return err != nil || value.Kind < Text
 }
 
-func isMissing(text string) bool {
+// Readings gives roughly what a number is in a column with a decimal point, and in one with a decimal comma.
+// They are the same unless it is ambiguous.
+func Readings(text string) (number [2]float64, ok bool) {
+	if amount, ok := small(text, len(text) < 4 || text[len(text)-4] != '.'); ok {
+		return [2]float64{amount.float(), amount.float()}, true
+	}
+	if firstDigit(text) < 0 {
+		return number, false
+	}
+	text = strings.TrimSpace(narrow(text))
+	for i, mark := range [...]string{".", ","} {
+		value, err := (&Style{mark: mark}).number(text)
+		switch {
+		case err != nil: // it shows the other mark
+		case value.Kind != Number:
+			return number, false
+		case ok:
+			number[i] = value.Number.float()
+		default:
+			number, ok = [2]float64{value.Number.float(), value.Number.float()}, true
+		}
+	}
+	return number, ok
+}
+
+// IsMissing reports whether text is empty or a placeholder, such as n/a or the $ - of an accountant's format.
+func IsMissing(text string) bool {
+	if sign, dashed := strings.CutSuffix(text, "-"); dashed && Currency(strings.TrimSpace(sign)) != "" {
+		return true
+	}
 	if len(text) > len("null") {
 		return false
 	}

@@ -41,14 +41,15 @@ func Currency(text string) string {
 
 // Comparable reports whether numbers in two units can be compared or added. A
 // bare number takes the other's unit, unless that changes its size: beside
-// 98%, nobody can tell whether 1 means 1% or all.
+// 98%, nobody can tell whether 1 means 1% or all. Likewise for its sign:
+// beside 20 CR, a bare 50 is on the other side of the account.
 func Comparable(a, b string) bool {
 	return a == b || a == "" && !scales(b) || b == "" && !scales(a)
 }
 
 func scales(unit string) bool {
 	switch unit {
-	case "k", "m", "mn", "b", "bn":
+	case "k", "m", "mn", "b", "bn", "mio", "mrd", "tsd", "mln", "mil", "lakh", "crore", "cr", "dr":
 		return true
 	}
 	return strings.ContainsAny(unit, "%‰百千万萬亿億")

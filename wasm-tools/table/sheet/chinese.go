@@ -9,7 +9,6 @@ import (
 )
 
 var (
-	englishTotals = []string{"total", "totals", "subtotal", "grand total"}
 	// chineseTotals name nothing but a total, unlike Total, which is also a firm.
 	chineseTotals = []string{
 		"合计", "总计", "小计", "合計", "總計", "小計",
@@ -18,8 +17,8 @@ var (
 	signOffs = []string{"制表", "制表人", "制表日期", "制单", "制单人", "填表人", "审核人", "单位负责人", "打印人", "打印日期", "打印时间", "导出人", "导出时间"}
 )
 
-// IsTotal reports whether a row totals others: it has a label such as Total or 华东小计, and then figures.
-func (r Row) IsTotal() bool {
+// chineseTotal gives the column of a label such as 合计 or 华东小计 that makes a row a total, or -1.
+func chineseTotal(r Row) int {
 	first := r.firstFilled()
 	for i := first; i < len(r.Cells); i++ {
 		label := chineseLabel(r.Cells[i])
@@ -28,23 +27,18 @@ func (r Row) IsTotal() bool {
 		}
 		exact := slices.Contains(chineseTotals, strings.ReplaceAll(label, " ", ""))
 		if exact && i == first {
-			return true
+			return i
 		}
 		// Beside other cells, 运费合计 describes an entry, and a label with no figure after it is a remark.
 		if (exact || i == first && isGroupTotal(label)) && areFigures(r.Cells[i+1:]) && extent(r) > i+1 {
-			return true
+			return i
 		}
 	}
-	if b := r.Cells[first][0] | ' '; b != 't' && b != 's' && b != 'g' { // how no label starts
-		return false
-	}
-	label := strings.TrimSuffix(strings.TrimSuffix(r.Cells[first], ":"), "：")
-	return slices.ContainsFunc(englishTotals, func(l string) bool { return len(l) == len(label) && strings.EqualFold(l, label) }) &&
-		areFigures(r.Cells[first+1:])
+	return -1
 }
 
-// IsSignOff reports whether a row says who made the report or when, as 制表人：张三 does.
-func (r Row) IsSignOff() bool {
+// isSignOff reports whether a row says who made the report or when, as 制表人：张三 does.
+func (r Row) isSignOff() bool {
 	text := r.Cells[r.firstFilled()]
 	if text[0] < utf8.RuneSelf {
 		return false
@@ -54,13 +48,6 @@ func (r Row) IsSignOff() bool {
 		label, _, found = strings.Cut(text, ":")
 	}
 	return found && slices.Contains(signOffs, cell.Key(label))
-}
-
-func (r Row) firstFilled() (i int) {
-	for r.Cells[i] == "" {
-		i++
-	}
-	return i
 }
 
 // chineseLabel folds a cell that may label a total, without its colon or a remark in brackets.
@@ -82,11 +69,4 @@ func chineseLabel(text string) string {
 // isGroupTotal knows 华东小计, and the "华东 汇总" of Excel's subtotals.
 func isGroupTotal(label string) bool {
 	return strings.HasSuffix(label, " 汇总") || slices.ContainsFunc(chineseTotals, func(l string) bool { return strings.HasSuffix(label, l) })
-}
-
-func areFigures(cells []string) bool {
-	// A ledger has a column for the side of its balance.
-	return !slices.ContainsFunc(cells, func(text string) bool {
-		return strings.Trim(text, "-—") != "" && text != "借" && text != "贷" && text != "平" && !cell.IsFigure(text)
-	})
 }

@@ -13,7 +13,8 @@ func readDelimited(file File) (*Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	sheet := &Sheet{File: file, Header: layout.names(), Titles: layout.header}
+	sheet := &Sheet{File: file, Titles: layout.header, Unnamed: file.HeaderLine == 0 && layout.startsWithData()}
+	sheet.Header = layout.names(sheet.Unnamed)
 	for _, title := range layout.sample[:layout.header] {
 		_, unit, _ := strings.Cut(strings.Join(title.Cells, ""), "单位")
 		sheet.Scaled = sheet.Scaled || cell.NamesScale(unit)
@@ -24,7 +25,7 @@ func readDelimited(file File) (*Sheet, error) {
 			if err != nil {
 				return err
 			}
-			if row.Line <= header.Line {
+			if row.Line < header.Line || row.Line == header.Line && !sheet.Unnamed {
 				continue
 			}
 			if cells, columns := extent(row), len(sheet.Header.Cells); cells > columns {
@@ -70,7 +71,7 @@ func records(file File, separator string) iter.Seq2[Row, error] {
 		defer func() { _ = t.Close() }()
 		var row Row
 		for t.next() {
-			if t.line < file.HeaderLine || strings.HasPrefix(t.token, "```") {
+			if t.line < file.HeaderLine || strings.HasPrefix(t.token, "```") || isRule(t.token) {
 				continue
 			}
 			row.Line = t.line
@@ -83,6 +84,11 @@ func records(file File, separator string) iter.Seq2[Row, error] {
 		}
 		return t.err
 	})
+}
+
+// isRule reports whether a line only draws a border, as in a SAP list or a Markdown table.
+func isRule(line string) bool {
+	return len(line) > 3 && (line[0] == '-' || line[0] == '|') && strings.Trim(line, "-|+: ") == "" && strings.Contains(line, "---")
 }
 
 // cells splits the current line, and reads on while a quote is open.

@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
@@ -147,15 +146,33 @@ func isLabel(text string) bool { return text != "" && !cell.IsFigure(text) }
 
 func isLabels(row Row) bool { return !slices.ContainsFunc(row.Cells, cell.IsFigure) }
 
+// startsWithData reports whether the row that would be the header has a date above another, as in a bank's bare export.
+func (l layout) startsWithData() bool {
+	if l.header+1 == len(l.sample) {
+		return false
+	}
+	below := l.sample[l.header+1].Cells
+	for i, text := range l.sample[l.header].Cells {
+		if i < len(below) && isDate(text) && isDate(below[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+func isDate(text string) bool { return cell.IsFigure(text) && !isNumber(text) }
+
 // names gives every column that is in use a name of its own.
-func (l layout) names() Row {
+func (l layout) names(unnamed bool) Row {
 	header, width := l.sample[l.header], 0
 	for _, row := range l.sample[l.header:] {
 		width = max(width, min(extent(row), len(header.Cells)))
 	}
 	names, seen := make([]string, width), map[string]int{}
 	for i := range names {
-		names[i] = cmp.Or(header.Cells[i], "column "+strconv.Itoa(i+1))
+		if names[i] = header.Cells[i]; unnamed || names[i] == "" {
+			names[i] = "column " + strconv.Itoa(i+1)
+		}
 		if seen[names[i]]++; seen[names[i]] > 1 {
 			names[i] += " (" + strconv.Itoa(seen[names[i]]) + ")"
 		}

@@ -36,6 +36,9 @@ type Row struct {
 	Line int
 	// Cells has one trimmed text for each column.
 	Cells []string
+	// Role is set by Judged, and Label is the cell that it goes by, if any.
+	Role  Role
+	Label string
 	// literal marks the cells that are JSON numbers.
 	literal []bool
 }
@@ -43,11 +46,23 @@ type Row struct {
 // IsLiteral reports whether a cell is a JSON number, which no column's style applies to.
 func (r Row) IsLiteral(column int) bool { return r.literal != nil && r.literal[column] }
 
+// follows reports whether no empty line parts a row from the one on a line above. In JSON none does.
+func (r Row) follows(line int) bool { return r.literal != nil || r.Line == line+1 }
+
+func (r Row) firstFilled() (i int) {
+	for r.Cells[i] == "" {
+		i++
+	}
+	return i
+}
+
 // Sheet is a file whose columns are known.
 type Sheet struct {
 	File
 	// Header holds the columns' names.
 	Header Row
+	// Unnamed says that the file has no header, so its columns go by number.
+	Unnamed bool
 	// Titles counts the rows above the header.
 	Titles int
 	// Scaled says that one of them gives a scale, as 单位：万元 does.
