@@ -37,6 +37,7 @@ func TestTotalsAreNotCountedTwice(t *testing.T) {
 		"of rounded figures":  {"a,n\nx,33.33\ny,33.33\nz,33.33\nTotal cost,100.00\n", sumOfN, `[["99.99"]]`},
 		"with decimal commas": {"a;n\nOst;1.200\nOst;0,5\nOst Ergebnis;1.200,5\nGesamtergebnis;1.200,5\n", sumOfN, `[["1200.5"]]`},
 		"in JSON":             {`[{"a":"x","n":1.125},{"a":"y","n":2},{"a":"Total due","n":3.125}]`, sumOfN, `[["3.125"]]`},
+		"labelled last":       {"n,item,region\n10,a,East\n20,b,East\n30,,East Total\n", sumOfN, `[["30"]]`},
 		"AutoSum":             {two + ",,300\n", sumOfN, `[["300"]]` + "\nsums of the rows above: line 4"},
 		"an average":          {two + "Total,,300\nAverage,,150\n", sumOfN, `[["300"]]`},
 		"many":                {"a,n\n" + strings.Repeat("x,1\nx Total,1\n", 20_000) + "Total sales,20000\n", sumOfN, `[["20000"]]` + "\nand 19990 more\n'Total sales' (line 40002)"},

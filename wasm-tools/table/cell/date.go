@@ -84,6 +84,7 @@ func span(start time.Time, months int) Value {
 
 // StartsWithMonth reports whether the first word of text is the name of a month.
 func StartsWithMonth(text string) bool {
+	text = text[:min(len(text), len("September "))]
 	if end := strings.IndexAny(text, " -./"); end >= 0 {
 		text = text[:end]
 	}

@@ -34,23 +34,22 @@ var phrases = []struct {
 	{plain, unlabelled, []string{"sum", "result", "gross profit", "net income", "net operating income", "net profit"}},
 }
 
-// trigrams is a set of runs of three letters, in either case. It may also hold runs that were never added.
-type trigrams [32][32]uint32
-
-func (t *trigrams) add(run string)      { t[run[0]&31][run[1]&31] |= 1 << (run[2] & 31) }
-func (t *trigrams) has(run string) bool { return t[run[0]&31][run[1]&31]&(1<<(run[2]&31)) != 0 }
-
 // How the phrases start and end spares nearly every cell of a file from being folded.
-var phraseStarts, phraseEnds = func() (starts, ends *trigrams) {
-	starts, ends = new(trigrams), new(trigrams)
+var phraseEdges = func() (edges [1 << 12]bool) {
 	for _, group := range phrases {
 		for _, text := range group.texts {
-			starts.add(text)
-			ends.add(text[len(text)-3:])
+			edges[edge(text)], edges[edge(text[max(0, len(text)-4):])] = true, true
+			edges[edge(strings.ReplaceAll(text, " ", "-"))] = true
 		}
 	}
-	return starts, ends
+	return edges
 }()
+
+// edge hashes the first four bytes of a text that has at least three, in either case.
+func edge(text string) uint32 {
+	last := text[min(3, len(text)-1)]
+	return (uint32(text[0]) | uint32(text[1])<<8 | uint32(text[2])<<16 | uint32(last)<<24 | 0x20202020) * 2654435761 >> 20
+}
 
 // label is a cell that may say that its row is a total.
 type label struct {
@@ -61,7 +60,7 @@ type label struct {
 	group string
 }
 
-// findLabel gives the first label that has a figure after it, or that alone settles its row. With none, its column is -1.
+// findLabel gives the first label that has a figure to go with it, or that alone settles its row. With none, its column is -1.
 func findLabel(r Row) label {
 	first := r.firstFilled()
 	if at := chineseTotal(r); at >= 0 {
@@ -71,10 +70,11 @@ func findLabel(r Row) label {
 		text := r.Cells[i]
 		l := label{weight: plain}
 		if i > first || text[0] != '*' || strings.Trim(text, "*") != "" { // SAP stars its totals
-			if len(text) < 3 || text[0]|' ' < 'a' && text[len(text)-1]|' ' < 'a' && text[len(text)-1] != ':' {
+			if len(text) < 3 {
 				continue
 			}
-			if last := text[len(text)-1]; !phraseStarts.has(text) && !phraseEnds.has(text[len(text)-3:]) && last != ':' && last != ')' {
+			last := text[len(text)-1]
+			if !phraseEdges[edge(text)] && !phraseEdges[edge(text[max(0, len(text)-4):])] && last != ':' && (last != ')' || text[0] == '(') {
 				continue
 			}
 			l = readLabel(text)
@@ -82,11 +82,16 @@ func findLabel(r Row) label {
 		if i > first || l.weight == bare && !areFigures(r.Cells[i+1:]) {
 			l.weight = min(l.weight, plain)
 		}
-		if l.column = i; l.weight >= bare || l.weight > unlabelled && slices.ContainsFunc(r.Cells[i+1:], isNumber) {
+		if l.column = i; l.weight >= bare || l.weight > unlabelled && hasFigure(r, i) {
 			return l
 		}
 	}
 	return label{column: -1}
+}
+
+// hasFigure reports whether a figure follows a label. One before it will do in a row that is not full.
+func hasFigure(r Row, label int) bool {
+	return slices.ContainsFunc(r.Cells[label+1:], isNumber) || slices.Contains(r.Cells, "") && slices.ContainsFunc(r.Cells, isNumber)
 }
 
 func readLabel(text string) (l label) {
@@ -96,12 +101,13 @@ func readLabel(text string) (l label) {
 			return label{weight: group.alone, average: text == "average"}
 		}
 		for _, phrase := range group.texts {
-			rest, found := strings.CutPrefix(text, phrase+" ")
-			if !found {
-				rest, found = strings.CutSuffix(text, " "+phrase)
+			rest, found := strings.CutPrefix(text, phrase)
+			if found = found && rest[0] == ' '; !found {
+				rest, found = strings.CutSuffix(text, phrase)
+				found = found && rest[len(rest)-1] == ' '
 			}
 			if found && group.joined > l.weight {
-				l = label{weight: group.joined, average: phrase == "average", group: strings.TrimPrefix(rest, "for ")}
+				l = label{weight: group.joined, average: phrase == "average", group: strings.TrimPrefix(strings.TrimSpace(rest), "for ")}
 			}
 		}
 	}

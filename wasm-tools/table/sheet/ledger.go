@@ -100,11 +100,11 @@ type figure struct {
 	optional bool
 }
 
-// figures gives the numbers after a row's label, and counts its other cells that are not as in the entry above.
-// A name or a code before the label counts twice, since the label then only describes it.
-func (j *judge) figures(row Row, l label) (figures []figure, own int) {
+// figures gives the numbers after a row's label, or on either side, and counts its other cells that are not
+// as in the entry above. A name or a code before the label counts twice, since the label then only describes it.
+func (j *judge) figures(row Row, l label, eitherSide bool) (figures []figure, own int) {
 	for i, text := range row.Cells {
-		if number, ok := cell.Readings(text); ok && i > l.column {
+		if number, ok := cell.Readings(text); ok && (eitherSide || i > l.column) {
 			figures = append(figures, figure{i, number, text == j.above[i] || strings.HasSuffix(text, "%")})
 		} else if i != l.column && text != j.above[i] && !isFiller(text) {
 			if own++; i < l.column && !isDate(text) {

@@ -159,9 +159,13 @@ func (j *judge) isStripped(row Row, gaps int) bool {
 			return false
 		}
 	}
-	// The third row's number is the sum of the two above it.
+	return lacksName && hasFigure && !j.isNumbered(row)
+}
+
+// isNumbered reports whether a row goes on with a count in the first column, where 3 is also the sum of 1 and 2.
+func (j *judge) isNumbered(row Row) bool {
 	last, err := strconv.Atoi(j.above[0])
-	return lacksName && hasFigure && (err != nil || row.Cells[0] != strconv.Itoa(last+1))
+	return err == nil && row.Cells[0] == strconv.Itoa(last+1)
 }
 
 // catchUp starts the ledger, by reading again the rows that have been decided.
@@ -185,7 +189,7 @@ func (j *judge) catchUp() error {
 // weigh looks for a run of rows, ending just above a doubtful one, that its figures add up. Figures that
 // do speak for a total. Those that do not, and words or dates of its own, speak against.
 func (j *judge) weigh(row Row, l label, gaps int) (Role, error) {
-	figures, own := j.figures(row, l)
+	figures, own := j.figures(row, l, gaps > 0 && !j.isNumbered(row))
 	if own > len(figures) && l.weight != bare {
 		return Doubtful, nil
 	}
