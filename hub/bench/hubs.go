@@ -91,18 +91,23 @@ func (p *pair) start(ctx context.Context, at site, modelURL string) (err error) 
 	if p.listener, err = start("listener"); err != nil {
 		return err
 	}
-	made, err := client.Post[peer.Invitation](ctx, p.speaker.api(), "/peers/invite", nil)
+	return introduce(ctx, p.speaker, p.listener)
+}
+
+// introduce pairs two hubs.
+func introduce(ctx context.Context, inviter, joiner *child) error {
+	made, err := client.Post[peer.Invitation](ctx, inviter.api(), "/peers/invite", nil)
 	if err != nil {
 		return err
 	}
-	_, err = client.Post[peer.Peer](ctx, p.listener.api(), "/peers/join", peer.Join{Code: made.Code, Address: made.Addresses[0].String()})
+	_, err = client.Post[peer.Peer](ctx, joiner.api(), "/peers/join", peer.Join{Code: made.Code, Address: made.Addresses[0].String()})
 	return err
 }
 
 func (a address) api() client.Client { return client.Client{URL: a.URL, Token: a.Token} }
 
 func (p *pair) converse(ctx context.Context, prompt string, r *reader) error {
-	request := conversation.Start{Peer: p.listener.name, Topic: prompt, Goal: p.stalls.goal(), Rounds: new(1)}
+	request := conversation.Start{Peer: p.listener.name, With: "rep", Topic: prompt, Goal: p.stalls.goal(), Rounds: new(1), Part: conversation.Part{Agent: "rep"}}
 	started, err := client.Post[conversation.Conversation](ctx, p.speaker.api(), "/conversations", request)
 	if err != nil {
 		return err

@@ -50,10 +50,10 @@ func median(values []float64) float64 {
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
-func printJSON(w io.Writer, rows []row) error {
+func printJSON(w io.Writer, result any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(rows)
+	return encoder.Encode(result)
 }
 
 func printTable(w io.Writer, rows []row) error {
