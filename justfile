@@ -66,7 +66,7 @@ release version="" *targets:
 installed:
     packaging/installed
 
-# Measure the hub beside its peers. Try --only tokens, --json or --help.
+# Measure the hub beside its peers; or with --doors on a small and a large home, or with --saturate under rising load. Try --help.
 [positional-arguments]
 bench *flags:
     @cd hub/bench && go run . "$@"

@@ -99,7 +99,7 @@ func (s *survey) inTurn(once func(home int) (float64, error)) (medians [2]float6
 
 func ends[T any](all []T) [2]T { return [2]T{all[0], all[len(all)-1]} }
 
-// timeStart restarts the hubs, and then reads their memory before anything is asked of them.
+// timeStart restarts the hubs, and reads their memory once they are idle.
 func (s *survey) timeStart(ctx context.Context) error {
 	if !s.chooses("hubbub serve") {
 		return nil
@@ -117,9 +117,11 @@ func (s *survey) timeStart(ctx context.Context) error {
 		return err
 	}
 	s.rows = append(s.rows, newDoorRow("serve", "hubbub serve, until healthy", "ms", times, serveTarget))
-	if !s.quick {
-		time.Sleep(3 * time.Second) // Some of what a hub does at its start comes after it is healthy.
+	ran, err := s.awaitIdle(ctx)
+	if err != nil {
+		return err
 	}
+	s.rows = append(s.rows, newDoorRow("serve", "hubbub serve, CPU until idle", "ms", ran, 0))
 	for _, m := range []struct {
 		name, field string
 		target      float64
@@ -133,13 +135,25 @@ func (s *survey) timeStart(ctx context.Context) error {
 	return nil
 }
 
-// timeCalls goes on past a door that fails.
-func (s *survey) timeCalls(ctx context.Context, table []call) (err error) {
+// awaitIdle waits until each hub has its peer back and nothing to do, and gives the ms that it has run.
+func (s *survey) awaitIdle(ctx context.Context) ([2]float64, error) {
+	var all []float64
 	for _, h := range s.homes {
 		e := h.errand(ctx)
-		if e.await("GET /api/status", `"online":1`); e.err != nil {
-			return e.err
+		e.await("GET /api/peers", `"online":true`)
+		ran, err := h.speaker.cpuUntilIdle()
+		if err := cmp.Or(e.err, err); err != nil {
+			return [2]float64{}, err
 		}
+		all = append(all, ran.Seconds()*1000)
+	}
+	return ends(all), nil
+}
+
+// timeCalls goes on past a door that fails.
+func (s *survey) timeCalls(ctx context.Context, table []call) (err error) {
+	if _, err := s.awaitIdle(ctx); err != nil {
+		return err
 	}
 	for _, c := range slices.DeleteFunc(slices.Clone(table), func(c call) bool { return c.leftOut() || !s.chooses(c.name()) }) {
 		sizes := make([]int, len(s.homes))

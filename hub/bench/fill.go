@@ -67,7 +67,7 @@ const (
 	documentSize  = 5000
 )
 
-// stocks is the usual home, in the order in which it is filled. Its acts leave about 80 entries in the audit trail.
+// stocks is the usual home, in the order in which it is filled. Its agents, tokens, secrets and shares fill the audit trail.
 var stocks = []stock{
 	{"agents", 20, 1, func(e *errand, _ int) { e.do(`POST /api/agents/a$n {"text":"system_prompt: $words"}`) }},
 	{"tokens", 20, 8, func(e *errand, _ int) { e.do(`POST /api/tokens {"name":"t$n"}`) }},

@@ -23,6 +23,21 @@ func (c *child) memory(field string) (float64, error) {
 	return kibibytes * 1024 / 1e6, nil
 }
 
+// cpuUntilIdle waits out what a hub does after it is healthy, and gives all the time that it has run.
+func (c *child) cpuUntilIdle() (time.Duration, error) {
+	const look, patience = 250 * time.Millisecond, time.Minute
+	before, _ := c.cpuTime()
+	for range patience / look {
+		time.Sleep(look)
+		ran, _ := c.cpuTime()
+		if ran-before < look/50 {
+			return ran, nil
+		}
+		before = ran
+	}
+	return 0, fmt.Errorf("%s is still busy after %s with nothing to do", c.name, patience)
+}
+
 // waitsForDisk reports whether one of the child's threads does, at this moment.
 func (c *child) waitsForDisk() bool {
 	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/stat", c.process.Process.Pid))

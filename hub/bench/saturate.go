@@ -20,6 +20,8 @@ const (
 	slowest = 100
 	// rise is the least gain for which twice the load counts as doing more.
 	rise = 1.1
+
+	mostCallers = 1024
 )
 
 // pressure is a load, which is doubled from its least to its most.
@@ -38,11 +40,11 @@ type step struct {
 }
 
 var pressures = []pressure{
-	{"searches", "searches/s", 1, 1024, repeating(`GET /api/spaces/work/search?q=$query`, "snippet")},
-	{"calls of a fresh WASM tool", "calls/s", 1, 1024, repeating(`POST /api/tools/shout/call {"text":"brake pad"}`, "BRAKE PAD")},
-	{"chats, with memory", "runs/s", 1, 1024, repeating(`POST /api/chat/stream {"message":"$words"}`, `"completed"`)},
+	{"searches", "searches/s", 1, mostCallers, repeating(`GET /api/spaces/work/search?q=$query`, "snippet")},
+	{"calls of a fresh WASM tool", "calls/s", 1, mostCallers, repeating(`POST /api/tools/shout/call {"text":"brake pad"}`, "BRAKE PAD")},
+	{"chats, with memory", "runs/s", 1, mostCallers, repeating(`POST /api/chat/stream {"message":"$words"}`, `"completed"`)},
 	{"conversations at 50 tokens/s", "tokens/s", 125, 1000, conversing}, // limits.peer_conversations allows no more.
-	{"pushes of 20 KB", "pushes/s", 1, 1024, repeating(`POST /api/documents {"project_id":"$reader","doc_id":"$reader/api/d$n","content":"$content"}`, "published")},
+	{"pushes of 20 KB", "pushes/s", 1, mostCallers, repeating(`POST /api/documents {"project_id":"$reader","doc_id":"$reader/api/d$n","content":"$content"}`, "published")},
 }
 
 // saturation has the steps of a load, and the last that did more than those before it and kept up.
@@ -73,8 +75,11 @@ func saturate(ctx context.Context, o options, scratch string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, h.close()) }()
-	http.DefaultTransport.(*http.Transport).MaxIdleConns = 0
-	http.DefaultTransport.(*http.Transport).MaxIdleConnsPerHost = 1024
+	if _, err := h.speaker.cpuUntilIdle(); err != nil {
+		return err
+	}
+	connections := http.DefaultTransport.(*http.Transport)
+	connections.MaxIdleConns, connections.MaxIdleConnsPerHost = 0, mostCallers // Each caller keeps its own.
 	var all []saturation
 	for _, p := range chosen {
 		if o.quick {

@@ -79,6 +79,8 @@ func (e *errand) work(name string) string {
 	case "trustedAgent":
 		run := e.do(`POST /api/chat {"agent":"asker","message":"$words"}`).field("id")
 		return e.made("asker", "POST /api/approvals/"+e.await("GET /api/approvals?limit=1", run).field("id")+`/approve {"always":true}`)
+	case "guest": // An agent, once the lounge is free for a session.
+		return e.made("a0", "POST /api/lounge/stop")
 	case "lastLine": // The cursor before it.
 		seq, _ := strconv.Atoi(e.do("GET /api/lounge").field("messages"))
 		return strconv.Itoa(seq - 1)
