@@ -19,6 +19,7 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/hubbub/hubbub/hub"
 )
@@ -84,7 +85,8 @@ func run() error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	// To die of one of these, as at a closed pipe, would leave hubs running.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
 	defer stop()
 	return work(ctx, o, scratch)
 }
