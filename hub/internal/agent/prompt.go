@@ -16,7 +16,7 @@ Each message that you receive starts with a line from your hub that says who wro
 You may start your message with one marker:
 [PROPOSAL] for a concrete offer or plan.
 [DECISION] for something that your side commits to.
-[HANDOFF] to ask your own person; the other side sees none of that message, and waits.
+[HANDOFF] to ask your own person; the other side sees nothing after it, and waits. It sees all that you write before it.
 [CLOSE] for your last message, once the goal is reached or cannot be.`
 
 // context gives the model all that it has seen and done in this conversation.

@@ -73,7 +73,7 @@ func (c *Config) Unloaded() (names []string) {
 func (l *Live) Replace(was File, text *string) (*Config, error) {
 	l.refreshing.Lock()
 	defer l.refreshing.Unlock()
-	before := l.Now().next(readFiles(l.home), l.checks)
+	before := l.Now().next(new(reader).read(l.home), l.checks)
 	files := maps.Clone(before.files)
 	switch {
 	case before.File(was.Name).Version != was.Version:

@@ -20,13 +20,14 @@ type Live struct {
 	started *Settings
 
 	refreshing sync.Mutex
+	files      reader // under refreshing
 	now        atomic.Pointer[Config]
 	looked     atomic.Pointer[time.Time]
 }
 
 // Open loads a home's settings, and fails only for those. Agents load with the first Check.
 func Open(home Home, log *slog.Logger) (*Live, error) {
-	settings, err := parse(readFiles(home)[SettingsFile], parseSettings, func(*Settings) error { return nil })
+	settings, err := parse(new(reader).read(home)[SettingsFile], parseSettings, func(*Settings) error { return nil })
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +41,7 @@ func (l *Live) Check(checks Checks) {
 	l.refreshing.Lock()
 	defer l.refreshing.Unlock()
 	l.checks = checks
-	l.advance(readFiles(l.home))
+	l.advance(l.files.read(l.home))
 }
 
 // Home is where the files are.
@@ -53,7 +54,7 @@ func (l *Live) Now() *Config { return l.now.Load() }
 func (l *Live) Refresh() *Config {
 	l.refreshing.Lock()
 	defer l.refreshing.Unlock()
-	if files := readFiles(l.home); l.Now().files != nil && !maps.Equal(files, l.Now().files) {
+	if files := l.files.read(l.home); l.Now().files != nil && !maps.Equal(files, l.Now().files) {
 		l.advance(files)
 	}
 	return l.Now()
@@ -65,7 +66,7 @@ func (l *Live) Recent() *Config {
 	if last := l.looked.Load(); last != nil && time.Since(*last) < gap {
 		return l.Now()
 	}
-	l.looked.Store(new(time.Now()))
+	defer func() { l.looked.Store(new(time.Now())) }() // From its end, as a look at many files can outlast the gap.
 	return l.Refresh()
 }
 
@@ -122,6 +123,9 @@ func (l *Live) watch(ctx context.Context) {
 		for _, dir := range []string{"", AgentsDir, WorkflowsDir} {
 			_ = watcher.Add(l.home.Path(dir)) // Adding each time picks up a folder that is new, or was replaced.
 		}
+		l.refreshing.Lock()
+		l.files = reader{} // A copy can keep a file's size and date.
+		l.refreshing.Unlock()
 		l.Refresh()
 		return nil
 	})

@@ -3,8 +3,6 @@ package config
 import (
 	"cmp"
 	"maps"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/hubbub/hubbub/hub/internal/refusal"
@@ -116,22 +114,13 @@ func ParseWorkflow(file, text string) (w *Workflow, err error) {
 
 // Workflow finds a workflow by its name, in any letter case.
 func (c *Config) Workflow(name string) (*Workflow, error) {
-	var names []string
-	for _, w := range c.Workflows {
-		if strings.EqualFold(w.Name, name) {
-			return w, nil
-		}
-		names = append(names, w.Name)
-	}
-	for file, problem := range c.Problems {
-		if path.Dir(file) == WorkflowsDir && strings.EqualFold(stem(file), name) {
-			return nil, refusal.Invalid.Errorf("the workflow %s has not loaded: %v", name, problem)
-		}
-	}
-	if names == nil {
+	w, hint, err := workflows.find(c, c.Workflows, name)
+	if w != nil || err != nil {
+		return w, err
+	} else if len(c.Workflows) == 0 {
 		return nil, refusal.NotFound.Errorf("this hub has no workflow; `hubbub init workflows` writes three")
 	}
-	return nil, refusal.NotFound.Errorf("this hub has no workflow %.80q%s", name, refusal.Hint(name, slices.Values(names)))
+	return nil, refusal.NotFound.Errorf("this hub has no workflow %.80q%s", name, hint)
 }
 
 // WorkflowFaults gives the Problems of the workflows' files, by file.
@@ -139,26 +128,4 @@ func (c *Config) WorkflowFaults() map[string]error {
 	faults := maps.Clone(c.Problems)
 	maps.DeleteFunc(faults, func(file string, _ error) bool { return !strings.HasPrefix(file, WorkflowsDir) })
 	return faults
-}
-
-// loadWorkflows comes after the agents, which they name. A file with a problem keeps what it had before.
-func (c *Config) loadWorkflows(before []*Workflow, check func(*Workflow, *Config) error) {
-	var known, added []*Workflow
-	for _, file := range c.filesIn(WorkflowsDir) {
-		decode := func(text []byte) (*Workflow, error) { return ParseWorkflow(file, string(text)) }
-		w, err := parse(c.files[file], decode, func(w *Workflow) error { return check(w, c) })
-		last := slices.IndexFunc(before, func(w *Workflow) bool { return w.Source.File == file })
-		switch {
-		case err == nil && last < 0:
-			added = append(added, w)
-		case err == nil:
-			known = append(known, w)
-		case last >= 0:
-			known = append(known, before[last])
-			fallthrough
-		default:
-			c.Problems[file] = err
-		}
-	}
-	c.Workflows = admit(c, append(known, added...), func(w *Workflow) (string, Source) { return w.Name, w.Source })
 }
