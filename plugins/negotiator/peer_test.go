@@ -101,3 +101,32 @@ func FuzzNoDataTakesASellerBelowItsLimit(f *testing.F) {
 		}
 	})
 }
+
+func TestBarePricesAreNeverTakenForThePeersCurrency(t *testing.T) {
+	for name, c := range map[string]struct {
+		first, second side
+		asks          string
+	}{
+		"a bare seller answers": {buyer("Pad,1,JPY 27,JPY 30"), seller("Pad,27,20.30,"), "sell"},
+		"a bare seller opens":   {seller("Pad,27,20.30,"), buyer("Pad,1,JPY 27,JPY 30"), "sell"},
+		"a bare buyer answers":  {seller("Pad,£27,£20,"), buyer("Pad,1,27,30"), "buy"},
+		"a bare buyer opens":    {buyer("Pad,1,27,30"), seller("Pad,£27,£20,"), "buy"},
+	} {
+		log := converse(t, c.first, c.second, 10)
+		if last := log[len(log)-1]; last.Type != sdk.TypeHandoff || last.From != c.asks || !strings.Contains(last.Text, "names no currency") {
+			t.Errorf("%s:\n%s", name, script(log))
+		}
+	}
+}
+
+func TestADealGoesOnOnceTheListNamesItsCurrency(t *testing.T) {
+	bare, bid := seller("Pad,27,20.30,"), peer("proposal", `{"currency":"USD","items":[{"item":"Pad","quantity":1,"price":27}]}`)
+	handoff := bare.mustTurn(t, 1, bid)
+	if reply := bare.mustTurn(t, 1, bid, handoff); len(termsOf(t, reply).Items) > 0 {
+		t.Errorf("with the list as it was, it said %q", reply.Text)
+	}
+	named := side{role: "sell", list: strings.Replace(bare.list, "list price", "price (USD)", 1)}
+	if reply := named.mustTurn(t, 1, bid, handoff); reply.Type != sdk.TypeDecision || !strings.Contains(reply.Text, "$27.00") {
+		t.Errorf("got %v", reply)
+	}
+}

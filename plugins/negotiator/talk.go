@@ -76,14 +76,16 @@ func (t *talk) noteFirst(o offer, fromBuyer bool) {
 	}
 }
 
-// check finds what no honest answer to our last offer would do.
+// check finds what no honest answer to our last offer would do. An offer that names no currency is taken
+// to be in ours, which each of our messages names.
 func (t *talk) check(list *priceList, kind string, o offer) error {
-	currency := cmp.Or(list.currency, t.theirs.currency)
 	switch {
 	case o.role == list.role:
 		return fmt.Errorf("they want to %s too", o.role)
-	case o.currency != "" && currency != "" && o.currency != currency:
-		return fmt.Errorf("its prices are in %s, not in %s", o.currency, currency)
+	case o.currency != "" && list.currency == "":
+		return fmt.Errorf("its prices are in %s, and our price list names no currency (write the list's own in a header, as in \"price (USD)\", and resume)", o.currency)
+	case o.currency != "" && o.currency != list.currency:
+		return fmt.Errorf("its prices are in %s, not in %s", o.currency, list.currency)
 	case kind == sdk.TypeMessage && o.role == sell && len(o.lines) == 0:
 		return nil
 	case kind != sdk.TypeProposal && kind != sdk.TypeDecision:
