@@ -62,12 +62,12 @@ func TestWildcardLeadsOnlyToPublicAddresses(t *testing.T) {
 func TestHostMatchesByWholeLabelsAndItsPort(t *testing.T) {
 	grant := Grant{HTTP: []string{"*.example.com", "api.test:8443", "::1"}}
 	for origin, want := range map[config.Origin]string{
-		{Name: "a.b.example.com"}: "true false", {Name: "example.com"}: "false false", {Name: "badexample.com"}: "false false",
-		{Name: "example.com.evil"}: "false false", {Name: "api.test", Port: "8443"}: "true true", {Name: "api.test", Port: "443"}: "false false",
-		{Name: "::1", Port: "80"}: "true true",
+		{Name: "a.b.example.com"}: "*.example.com false", {Name: "example.com"}: " false", {Name: "badexample.com"}: " false",
+		{Name: "example.com.evil"}: " false", {Name: "api.test", Port: "8443"}: "api.test:8443 true", {Name: "api.test", Port: "443"}: " false",
+		{Name: "::1", Port: "80"}: "::1 true",
 	} {
-		if got := fmt.Sprint(grant.reaches(origin)); got != want {
-			t.Errorf("%+v: got %s", origin, got)
+		if host, exact := grant.reaches(origin); fmt.Sprint(host, " ", exact) != want {
+			t.Errorf("%+v: got %q, %v", origin, host, exact)
 		}
 	}
 }
@@ -173,5 +173,24 @@ func TestEventsEndWithTheDaysQuota(t *testing.T) {
 	must(t, s.publish(event), s.publish(event))
 	if err := s.publish(event); err == nil || !strings.Contains(err.Error(), "limits.plugin_events") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestUpgradeNeverLowersAQuotaThatThePersonRaised(t *testing.T) {
+	for _, c := range []struct {
+		before, after string
+		has, want     config.Size
+	}{
+		{"1 KiB", "2 KiB", 50 << 10, 50 << 10},
+		{"2 KiB", "1 KiB", 50 << 10, 50 << 10},
+		{"", "2 KiB", 50 << 10, 50 << 10},
+		{"1 KiB", "99 KiB", 50 << 10, 99 << 10},
+		{"2 KiB", "1 KiB", 2 << 10, 1 << 10},
+		{"1 KiB", "1 KiB", 0, 0},
+		{"1 KiB", "", 50 << 10, 0},
+	} {
+		if got := (Grant{KV: c.has}).Upgraded(contract.Capabilities{KV: c.before}, contract.Capabilities{KV: c.after}).KV; got != c.want {
+			t.Errorf("%+v: got %s", c, got)
+		}
 	}
 }

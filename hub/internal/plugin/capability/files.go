@@ -59,7 +59,7 @@ func (s *Session) open(path string) (uint32, error) {
 	if err != nil {
 		return 0, failed(path, err)
 	}
-	return s.handles.add(streamHandle(file, func() { _ = file.Close() }))
+	return s.handles.add(streamHandle(permit{"files", path, places[0].grant}, file, func() { _ = file.Close() }))
 }
 
 func (s *Session) list(path string) ([]*contract.Entry, error) {

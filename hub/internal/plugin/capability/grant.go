@@ -26,13 +26,18 @@ type Grant struct {
 func Asked(asks contract.Capabilities) Grant {
 	grant := Grant{HTTP: asks.HTTP, Secrets: asks.Secrets, Model: asks.Model, Events: asks.Events}
 	_ = grant.KV.UnmarshalText([]byte(asks.KV)) // With none asked for, it stays 0.
-	return Grant{}.With(grant.WithOrigins())
+	return Grant{}.With(grant.withOrigins())
 }
 
 // Upgraded applies only the change in what a plugin asks for, so what the person has added, moved or revoked stays so.
 func (g Grant) Upgraded(before, after contract.Capabilities) Grant {
 	was, is := Asked(before), Asked(after)
 	next := g.Beyond(was.Beyond(is)).With(is.Beyond(was))
+	if was.KV != 0 && is.KV == 0 {
+		next.KV = 0
+	} else if g.KV > was.KV { // The person has raised it.
+		next.KV = max(g.KV, is.KV)
+	}
 	for name, old := range was.Secrets {
 		slot, asked := is.Secrets[name]
 		if granted, has := g.Secrets[name]; !asked {
@@ -52,8 +57,8 @@ func (g Grant) Upgraded(before, after contract.Capabilities) Grant {
 	return next
 }
 
-// WithOrigins adds the hosts that the grant's secrets go to.
-func (g Grant) WithOrigins() Grant {
+// withOrigins adds the hosts that the grant's secrets go to.
+func (g Grant) withOrigins() Grant {
 	for _, name := range slices.Sorted(maps.Keys(g.Secrets)) {
 		origin, _ := config.ParseOrigin(g.Secrets[name].Origin)
 		if _, exact := g.reaches(origin); !exact {

@@ -18,6 +18,8 @@ import (
 type hops struct {
 	*Session
 	scrub secret.Scrubber
+	// last is what allowed the latest hop.
+	last *permit
 }
 
 func (s *Session) newHops() hops {
@@ -25,7 +27,7 @@ func (s *Session) newHops() hops {
 	for name := range s.plugin.Grant().Secrets {
 		secrets = append(secrets, s.hub.Secrets.Value(name))
 	}
-	return hops{s, secret.NewScrubber(secrets)}
+	return hops{s, secret.NewScrubber(secrets), new(permit)}
 }
 
 func (h hops) RoundTrip(asked *http.Request) (*http.Response, error) {
@@ -36,9 +38,10 @@ func (h hops) RoundTrip(asked *http.Request) (*http.Response, error) {
 	grant := h.plugin.Grant()
 	host := strings.TrimPrefix(origin.String(), origin.Scheme+"://")
 	granted, exact := grant.reaches(origin)
-	if !granted {
+	if granted == "" {
 		return nil, h.deny("http", origin.String(), "--http "+host)
 	}
+	*h.last = permit{"http", origin.String(), Grant{HTTP: []string{granted}, Secrets: map[string]contract.Slot{}}}
 	request := asked.Clone(asked.Context())
 	request.URL.Host, request.Host = host, "" // What was checked is what is dialled.
 	for name, slot := range grant.Secrets {
@@ -50,6 +53,7 @@ func (h hops) RoundTrip(asked *http.Request) (*http.Response, error) {
 			if !fill(request, slot, value) {
 				return nil, fmt.Errorf("the secret %s is not a URL at %s; a person can set %s again", name, slot.Origin, slot.Setting)
 			}
+			h.last.grant.Secrets[name] = slot
 		}
 	}
 	response, err := h.carry(request, exact)

@@ -56,7 +56,7 @@ func (s *Session) fetch(asked *contract.Request) (*contract.Response, uint32, er
 		}
 	}
 	most := s.hub.Config.Now().Limits.PluginResponse
-	body := streamHandle(h.scrub.Reader(http.MaxBytesReader(nil, io.NopCloser(response.Body), int64(most))), func() {
+	body := streamHandle(*h.last, h.scrub.Reader(http.MaxBytesReader(nil, io.NopCloser(response.Body), int64(most))), func() {
 		cancel()
 		_ = response.Body.Close()
 	})

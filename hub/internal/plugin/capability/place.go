@@ -14,16 +14,16 @@ import (
 // only to learn that; os.Root is what holds the boundary.
 type place struct {
 	folder, path string
-	writable     bool
+	grant        Grant       // the part that names the folder
 	info         fs.FileInfo // nil if nothing is there yet
 }
 
 // places gives a path's place in each granted folder that it stays within.
 func (s *Session) places(path string) (found []place) {
 	grant := s.plugin.Grant()
-	for _, folder := range slices.Concat(grant.Files, grant.Write) {
-		if at, ok := s.hub.locate(s.hub.Home.Resolve(folder), filepath.FromSlash(path)); ok {
-			at.writable = slices.Contains(grant.Write, folder)
+	for _, part := range (Grant{Files: grant.Files, Write: grant.Write}).Each() {
+		if at, ok := s.hub.locate(s.hub.Home.Resolve(slices.Concat(part.Files, part.Write)[0]), filepath.FromSlash(path)); ok {
+			at.grant = part
 			found = append(found, at)
 		}
 	}

@@ -9,18 +9,19 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/config"
 )
 
-// reaches reports whether the grant covers an origin, and whether it names it with no wildcard.
-func (g Grant) reaches(origin config.Origin) (granted, exact bool) {
+// reaches gives the grant's host that covers an origin, if any, and whether that has no wildcard.
+func (g Grant) reaches(origin config.Origin) (granted string, exact bool) {
 	for _, host := range g.HTTP {
 		name, port := splitHost(host)
 		if port != "" && port != origin.Port {
 			continue
 		}
 		if name == origin.Name {
-			return true, true
+			return host, true
 		}
-		suffix, wild := strings.CutPrefix(name, "*")
-		granted = granted || wild && strings.HasSuffix(origin.Name, suffix)
+		if suffix, wild := strings.CutPrefix(name, "*"); wild && strings.HasSuffix(origin.Name, suffix) {
+			granted = host
+		}
 	}
 	return granted, false
 }

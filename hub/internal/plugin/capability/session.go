@@ -93,7 +93,7 @@ func (s *Session) answer(call *contract.HostCall, reply *contract.HostReply) (er
 	case *contract.HostCall_Tool:
 		reply.Data, err = s.callTool(request.Tool)
 	case *contract.HostCall_Read:
-		reply.Data, err = s.handles.read(request.Read)
+		reply.Data, err = s.read(request.Read)
 	case *contract.HostCall_Open:
 		reply.Handle, err = s.open(request.Open)
 	case *contract.HostCall_List:

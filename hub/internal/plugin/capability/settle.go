@@ -45,7 +45,7 @@ func (h *Hub) Granting(typed Grant, asks contract.Capabilities) (Grant, error) {
 	if err != nil {
 		return grant, err
 	}
-	return grant.WithOrigins(), nil
+	return grant.withOrigins(), nil
 }
 
 // Revoking gives what a person wants to take from a grant, as it is kept there.

@@ -30,6 +30,7 @@ func (s *Session) dial(asked *contract.Request) (uint32, error) {
 	conn.SetReadLimit(int64(most))
 	ctx, cancel := context.WithCancel(s.ctx)
 	return s.handles.add(&handle{
+		permit:  *h.last,
 		release: func() { cancel(); _ = conn.CloseNow() },
 		next:    func(int) ([]byte, error) { return h.receive(ctx, conn, most) },
 		send: func(message *contract.Send) error {
@@ -58,7 +59,7 @@ func (h hops) receive(ctx context.Context, conn *websocket.Conn, most config.Siz
 }
 
 func (s *Session) send(message *contract.Send) error {
-	found, err := s.handles.find(message.Handle)
+	found, err := s.held(message.Handle)
 	if err != nil {
 		return err
 	} else if found.send == nil {

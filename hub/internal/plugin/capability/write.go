@@ -27,7 +27,7 @@ func (s *Session) write(file *contract.Pair, put putInPlace) error {
 	places := s.places(file.Name)
 	present := slices.IndexFunc(places, exists)
 	chosen := slices.IndexFunc(places, func(at place) bool {
-		return at.writable && (present < 0 || exists(at) && os.SameFile(at.info, places[present].info))
+		return len(at.grant.Write) > 0 && (present < 0 || exists(at) && os.SameFile(at.info, places[present].info))
 	})
 	if chosen < 0 {
 		return s.deny("files", file.Name, "--write DIR")
