@@ -9,10 +9,11 @@ import (
 	"path/filepath"
 	"sync/atomic"
 
+	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
 
-// stagePrefix starts the name of a folder in which a plugin waits to be installed.
+// stagePrefix starts the name of a folder in which a plugin waits to be installed, or to be deleted.
 const stagePrefix = ".installing-"
 
 // folder is an installed plugin's two files, held to the digest that a person agreed to.
@@ -35,7 +36,7 @@ func (f *folder) read() ([]byte, error) {
 	var contents [2][]byte
 	var err error
 	for i, path := range f.paths() {
-		if infos[i], err = os.Stat(path); err == nil && infos[i].Mode().IsRegular() && infos[i].Size() <= MaxArtifact {
+		if infos[i], err = os.Stat(path); err == nil && infos[i].Mode().IsRegular() && infos[i].Size() <= config.MaxPluginSize {
 			contents[i], _ = os.ReadFile(path) // What cannot be read does not match.
 		}
 	}
@@ -72,8 +73,9 @@ func (f *folder) write(upload Upload) error {
 		if err != nil {
 			return err
 		}
-		if _, err := file.Write(content); cmp.Or(err, file.Sync(), file.Close()) != nil {
-			return fmt.Errorf("cannot write %s: %w", file.Name(), cmp.Or(err, errors.New("it did not reach the disk")))
+		_, err = file.Write(content)
+		if err = cmp.Or(err, file.Sync(), file.Close()); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -87,5 +89,23 @@ func (f *folder) moveTo(dir string) error {
 			err = os.Rename(path, filepath.Join(dir, filepath.Base(path)))
 		}
 	}
+	if names, unopened := os.Open(dir); unopened == nil {
+		_, _ = names.Sync(), names.Close() // Windows cannot sync a folder.
+	}
 	return err
+}
+
+// aside is where the files wait while an upgrade is not yet recorded. Its name says which record they belong to.
+func (f *folder) aside() string { return filepath.Join(filepath.Dir(f.dir), stagePrefix+f.digest) }
+
+// putBack returns the files that are aside, if any are.
+func (f *folder) putBack() error {
+	waiting := &folder{dir: f.aside(), artifact: f.artifact}
+	if _, err := os.Lstat(waiting.dir); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err := waiting.moveTo(f.dir); err != nil {
+		return fmt.Errorf("putting back the installed version: %w", err)
+	}
+	return os.RemoveAll(waiting.dir)
 }

@@ -1,10 +1,9 @@
 package plugin
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
@@ -138,24 +137,33 @@ func (h *Host) describe(ctx context.Context, r record, dir string, log *logbook)
 	return r.Parts, l.blame(ctx, r.checkParts())
 }
 
-// replace commits the record first. After a crash, files that do not match it are refused, with a clear error.
-func (h *Host) replace(who auth.Caller, old *loaded, next record, staged *folder, log *logbook) (*loaded, error) {
-	if err := h.save(who, next, "install", append([]string{next.Version + " " + next.Digest}, next.asks()...)...); err != nil {
-		return nil, err
-	}
+// replace commits the record last. Until then the old files wait aside, from where a failure, or the next start, puts them back.
+func (h *Host) replace(who auth.Caller, old *loaded, next record, staged *folder, log *logbook) (_ *loaded, err error) {
 	dir := h.Home.Path(config.PluginsDir, next.Name)
-	l := h.load(next, dir, log)
-	var err error
 	h.moving.Lock()
 	if old != nil {
-		err = old.folder.moveTo(filepath.Join(staged.dir, "old"))
+		err = old.folder.moveTo(old.folder.aside())
 	}
-	err = cmp.Or(err, staged.moveTo(dir))
+	if err == nil {
+		err = staged.moveTo(dir)
+	}
+	if err == nil {
+		err = h.save(who, next, "install", append([]string{next.Version + " " + next.Digest}, next.asks()...)...)
+	}
+	if err != nil {
+		defer h.moving.Unlock()
+		if old != nil {
+			err = errors.Join(err, old.folder.putBack())
+		}
+		return nil, err
+	}
+	l := h.load(next, dir, log)
 	h.swap(next.Name, l)
 	h.moving.Unlock()
 	if old != nil {
+		_ = os.RemoveAll(old.folder.aside()) // If that fails, the next start tries again.
 		h.retire(old, func() {})
 	}
 	h.startWatchers(l)
-	return l, err
+	return l, nil
 }
