@@ -52,7 +52,7 @@ type Host struct {
 // Open learns the plugins, and runs none. It tells changed of them, now and after each change.
 func Open(hub *capability.Hub, log *slog.Logger, changed func(Catalog, []tool.Tool)) (*Host, error) {
 	h := &Host{Hub: hub, log: log, changed: changed, memory: int64(hub.Config.Now().Limits.PluginMemory), plugins: map[string]*loaded{}}
-	h.bundle = wasm.New(wasm.Config{Code: bundledModule, Cache: h.wasmCache(), Memory: h.memory})
+	h.bundle = wasm.New(wasm.Config{Code: bundledModule, Cache: h.wasmCache(), Memory: h.memory, Trusted: true})
 	records, err := h.records()
 	if err != nil {
 		return nil, err
@@ -63,7 +63,12 @@ func Open(hub *capability.Hub, log *slog.Logger, changed func(Catalog, []tool.To
 			r.Parts, r.Problem = nil, err.Error()
 		}
 		admitted = append(admitted, r.Plugin)
-		h.plugins[r.Name] = h.load(r, h.Home.Path(config.PluginsDir, r.Name), newLogbook(log, r.Name))
+		l := h.load(r, h.Home.Path(config.PluginsDir, r.Name), newLogbook(log, r.Name))
+		if h.plugins[r.Name] = l; !r.Bundled() {
+			if err := l.folder.putBack(); err != nil {
+				l.log.add("an upgrade was cut short: " + err.Error())
+			}
+		}
 	}
 	h.swap("", nil)
 	h.retiring.Go(h.sweeper(records))

@@ -35,7 +35,7 @@ func compile(ctx context.Context, metered meter.Module, dir string) (*engine, er
 		err = checkABI(e.runtime, e.metered)
 	}
 	if err == nil {
-		e.compiled, err = e.runtime.CompileModule(withWorkers(ctx), metered.Code)
+		e.compiled, err = e.runtime.CompileModule(ctx, metered.Code)
 	}
 	if err != nil {
 		e.close()
@@ -45,9 +45,14 @@ func compile(ctx context.Context, metered meter.Module, dir string) (*engine, er
 	return e, nil
 }
 
-// withWorkers asks for at least two, because a lone one does not watch its context.
-func withWorkers(ctx context.Context) context.Context {
-	return experimental.WithCompilationWorkers(ctx, max(2, runtime.GOMAXPROCS(0)))
+// withWorkers bounds the memory of a compile, as each worker can need over a gigabyte for a hostile function.
+// There are never fewer than two, because a lone one does not watch its context.
+func withWorkers(ctx context.Context, trusted bool) context.Context {
+	workers := 2
+	if trusted {
+		workers = max(workers, runtime.GOMAXPROCS(0))
+	}
+	return experimental.WithCompilationWorkers(ctx, workers)
 }
 
 // validate has wazero check a module. It does that only on the way to compiling,
@@ -62,7 +67,7 @@ func validate(code []byte) (err error) {
 	r := wazero.NewRuntimeWithConfig(ctx, runtimeConfig)
 	defer r.Close(ctx)
 	cancel()
-	if _, err := r.CompileModule(withWorkers(ctx), code); !errors.Is(err, context.Canceled) {
+	if _, err := r.CompileModule(withWorkers(ctx, false), code); !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil

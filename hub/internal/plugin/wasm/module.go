@@ -19,6 +19,8 @@ type Config struct {
 	Memory int64
 	// Reuse lets an instance serve one call after another.
 	Reuse bool
+	// Trusted says that the code is the hub's own, and may be compiled on every core.
+	Trusted bool
 
 	compileTime time.Duration // for a test that cannot wait for the usual one
 }

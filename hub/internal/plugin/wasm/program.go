@@ -48,7 +48,7 @@ func load(ctx context.Context, config Config) (*program, error) {
 	patience := cmp.Or(config.compileTime, compileTime)
 	compiling, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("it was not compiled after %s; build a smaller one", patience))
 	defer cancel()
-	e, err := compileCached(compiling, code, config.Cache)
+	e, err := compileCached(withWorkers(compiling, config.Trusted), code, config.Cache)
 	if err != nil {
 		return nil, fmt.Errorf("cannot load the WASM module: %w", cmp.Or(context.Cause(compiling), err))
 	}

@@ -72,7 +72,7 @@ func TestACacheCannotServeAnOlderMetersWork(t *testing.T) {
 		check(t, err)
 		fmt.Fprint(hash, *metered)
 	}
-	if got := fmt.Sprintf("%d %.8x", meter.Version, hash.Sum(nil)); got != "1 6f736246bcbc1bb8" {
+	if got := fmt.Sprintf("%d %.8x", meter.Version, hash.Sum(nil)); got != "2 6f736246bcbc1bb8" {
 		t.Fatalf("the meter's output is now %q: raise meter.Version, unless only the generator changed", got)
 	}
 }

@@ -5,8 +5,10 @@ package meter
 // it minutes, and it cannot be stopped inside a function. Large functions of Go's
 // standard library come to about a third of maxEffort.
 const (
-	maxEffort     = 1 << 27 // for one function
-	effortPerByte = 256     // for the module, beyond two such functions
+	maxEffort = 1 << 27 // for one function
+	// moduleEffort does not grow with the module, which can be padded. Go's code takes
+	// about 42 for each byte, so this is over twice what 64 MiB of it needs.
+	moduleEffort = 48 * maxEffort
 
 	// What these cost, in edges.
 	loopEdges  = 16
@@ -29,8 +31,10 @@ func (b *body) push(operands int) {
 func (b *body) spendEffort(function int) {
 	edges, values := int64(b.edges), int64(b.locals+b.sections[globalSection].count+b.peak)
 	spent := (edges + 1) * (edges + valueEdges*values)
-	if b.effortLeft -= spent; spent > maxEffort || b.effortLeft < 0 {
+	if b.effortLeft -= spent; spent > maxEffort {
 		refuse("its function %d has too many variables and branches to compile", function)
+	} else if b.effortLeft < 0 {
+		refuse("its functions together have too many variables and branches to compile; build a smaller one")
 	}
 }
 

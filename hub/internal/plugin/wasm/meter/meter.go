@@ -13,7 +13,7 @@ import (
 )
 
 // Version changes with what Apply makes or refuses. Caches are keyed by it.
-const Version = 1
+const Version = 2
 
 // What a metered module has beyond the original.
 const (
@@ -86,7 +86,7 @@ func Apply(code []byte, validate func([]byte) error) (_ *Module, err error) {
 			panic(cause)
 		}
 	}()
-	w := rewriter{effortLeft: 2*maxEffort + effortPerByte*int64(len(code))}
+	w := rewriter{effortLeft: moduleEffort}
 	if err := validate(w.read(code)); err != nil {
 		return nil, fmt.Errorf("it is not valid WebAssembly: %w", err)
 	}

@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	oldrand "math/rand"
 	"math/rand/v2"
@@ -30,6 +31,16 @@ func descend(depth int) int {
 	return descend(depth-1) + 1
 }
 
+// tally is ordinary work: it splits, allocates, hashes, sorts and encodes.
+func tally(_ context.Context, text string) string {
+	counts := map[string]int{}
+	for word := range strings.FieldsSeq(text) {
+		counts[strings.ToLower(word)]++
+	}
+	encoded, _ := json.Marshal(counts)
+	return string(encoded)
+}
+
 func init() {
 	fmt.Println("initialised")
 	sdk.Serve(sdk.Plugin{
@@ -55,6 +66,7 @@ func init() {
 			_, err := os.ReadFile(path)
 			return fmt.Sprint(err != nil, len(os.Environ()))
 		}),
+		tool("tally", tally),
 		tool("deep", func(context.Context, string) string { return fmt.Sprint(descend(50_000)) }),
 		tool("recurse", func(context.Context, string) string { return fmt.Sprint(descend(-1)) }),
 		tool("exit", func(context.Context, string) string { os.Exit(3); return "" }),
