@@ -272,6 +272,11 @@
     - {do: $each, fails: "http://127.0.0.1:$port: outside the http capability"}
 
 - rule: B3
+  name: a socket carries binary messages
+  steps:
+    - {do: [binary socket, $socket/socket, ping], want: {like: '^\[70696e67 '}}
+
+- rule: B3
   name: no wildcard leads to a private address
   changes: true
   each:

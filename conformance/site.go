@@ -3,6 +3,7 @@ package conformance
 import (
 	"compress/gzip"
 	"context"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"net/http"
@@ -40,8 +41,11 @@ func (s *site) handler() http.Handler {
 	mux.HandleFunc("/meet", func(_ http.ResponseWriter, r *http.Request) { s.meet(r.Context(), number(r.FormValue("of"))) })
 	mux.HandleFunc("/socket", func(w http.ResponseWriter, r *http.Request) {
 		if conn, err := websocket.Accept(w, r, nil); err == nil {
-			_, message, _ := conn.Read(r.Context())
-			_ = conn.Write(r.Context(), websocket.MessageText, message)
+			kind, message, _ := conn.Read(r.Context())
+			if kind == websocket.MessageBinary {
+				message = hex.AppendEncode(nil, message)
+			}
+			_ = conn.Write(r.Context(), kind, message)
 			_ = conn.Write(r.Context(), websocket.MessageText, []byte(r.Header.Get("Authorization")))
 			_ = conn.Close(websocket.StatusNormalClosure, "")
 		}

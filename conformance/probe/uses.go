@@ -70,10 +70,11 @@ var uses = map[string]act{
 		}
 		return readAll(response.Body)
 	},
-	"socket": socket,
-	"put":    func(ctx context.Context, o order) (any, error) { return nil, sdk.Put(ctx, o.Text, o.More) },
-	"delete": func(ctx context.Context, o order) (any, error) { return nil, sdk.Delete(ctx, o.Text) },
-	"keys":   func(ctx context.Context, o order) (any, error) { return sdk.Keys(ctx, o.Text) },
+	"socket":        socket((*sdk.Socket).Send),
+	"binary socket": socket((*sdk.Socket).SendBinary),
+	"put":           func(ctx context.Context, o order) (any, error) { return nil, sdk.Put(ctx, o.Text, o.More) },
+	"delete":        func(ctx context.Context, o order) (any, error) { return nil, sdk.Delete(ctx, o.Text) },
+	"keys":          func(ctx context.Context, o order) (any, error) { return sdk.Keys(ctx, o.Text) },
 	"get": func(ctx context.Context, o order) (any, error) {
 		value, found, err := sdk.Get[string](ctx, o.Text)
 		return fmt.Sprint(value, " ", found), err
@@ -114,17 +115,20 @@ func fetch(ctx context.Context, o order) (any, error) {
 	return fmt.Sprint(settings.Edition, " got ", response.Status, " ", response.URL, " ", response.Header("Echo"), " ", body), err
 }
 
-func socket(ctx context.Context, o order) (any, error) {
-	socket, err := sdk.Dial(ctx, o.Text)
-	if err != nil {
-		return nil, err
+// socket sends More, and gives all that it then hears.
+func socket(send func(*sdk.Socket, []byte) error) act {
+	return func(ctx context.Context, o order) (any, error) {
+		socket, err := sdk.Dial(ctx, o.Text)
+		if err != nil {
+			return nil, err
+		}
+		defer socket.Close()
+		var heard []string
+		for err = send(socket, []byte(o.More)); err == nil; {
+			var message []byte
+			message, err = socket.Receive()
+			heard = append(heard, string(message))
+		}
+		return fmt.Sprint(heard, err), nil
 	}
-	defer socket.Close()
-	var heard []string
-	for err = socket.Send([]byte(o.More)); err == nil; {
-		var message []byte
-		message, err = socket.Receive()
-		heard = append(heard, string(message))
-	}
-	return fmt.Sprint(heard, err), nil
 }
