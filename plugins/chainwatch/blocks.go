@@ -22,10 +22,9 @@ const (
 // blocks watches an EVM chain. It reads each block whole, once that is deep enough, so a shallower reorganisation never reaches it.
 type blocks struct {
 	*post
-	node     evm.Node
-	tracer   *tracer // nil if the settings forbid it
-	depth    uint64
-	verified bool
+	node   evm.Node
+	tracer *tracer // nil if the settings forbid it
+	depth  uint64
 
 	mu     sync.Mutex
 	tokens map[chain.Token]chain.Token // by kind and address
@@ -47,7 +46,7 @@ func newBlocks(p *post) *blocks {
 
 func (b *blocks) loops() []func(context.Context) {
 	wake := make(chan struct{}, 1)
-	return []func(context.Context){b.repeat("blocks", wake, b.catchUp), b.repeat("WebSocket", nil, func(ctx context.Context) error {
+	return []func(context.Context){b.repeat("blocks", wake, verified(b.node.Verify, b.catchUp)), b.repeat("WebSocket", nil, func(ctx context.Context) error {
 		return listen(ctx, b.post, func(_ context.Context, subscribe subscriber) error { return subscribe("eth_subscribe", "newHeads") }, func(struct{}) {
 			select {
 			case wake <- struct{}{}:
@@ -58,12 +57,6 @@ func (b *blocks) loops() []func(context.Context) {
 }
 
 func (b *blocks) catchUp(ctx context.Context) error {
-	if !b.verified {
-		if err := b.node.Verify(ctx); err != nil {
-			return err
-		}
-		b.verified = true
-	}
 	head, err := b.node.Head(ctx)
 	if err != nil {
 		return err
@@ -83,7 +76,7 @@ func (b *blocks) catchUp(ctx context.Context) error {
 
 func (b *blocks) advance(ctx context.Context, at cursor, count uint64) (cursor, error) {
 	watched, numbers := map[string]bool{}, make([]uint64, count)
-	for address := range *b.watched.Load() {
+	for address := range b.roster.Load().Labels {
 		raw, _ := hex.DecodeString(strings.TrimPrefix(address, "0x")) // The watchlist has checked it.
 		watched[string(raw)] = true
 	}

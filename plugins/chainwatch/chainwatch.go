@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,16 +20,14 @@ import (
 // Plugin is the watcher.
 var Plugin = sdk.Plugin{sdk.Watcher("chainwatch", "Publishes the transfers of the addresses on the watchlist.", watch)}
 
-const topic = "chainwatch.transfer"
-
 // post is what the watching of one chain has, whatever its kind.
 type post struct {
 	chain.RPC
 	socket   string
 	poll     time.Duration
 	settings map[string]any
-	watched  atomic.Pointer[map[string]chain.Watched] // by address
-	listed   atomic.Pointer[map[string]bool]          // the tokens that any of its rows names
+	roster   atomic.Pointer[roster]
+	ration   ration
 	stop     func()
 }
 
@@ -47,9 +46,14 @@ func watch(ctx context.Context) error {
 		defer p.halt()
 	}
 	for trouble := new(complaint); ; {
-		list, err := chain.ReadWatchlist(ctx, text("watchlist"))
-		for i := 0; i < len(posts) && err == nil; i++ { // With a fault in the file, the last good list is still watched.
-			err = posts[i].assign(ctx, list)
+		list, fault := chain.ReadWatchlist(ctx, text("watchlist"))
+		err := fault
+		for i := range posts {
+			if fault == nil {
+				err = errors.Join(err, posts[i].assign(ctx, rosterOf(posts[i].Chain, list)))
+			} else if !errors.Is(fault, fs.ErrNotExist) && !errors.Is(fault, fs.ErrPermission) { // Those may be a person's way to stop it.
+				err = errors.Join(err, posts[i].resume(ctx))
+			}
 		}
 		if trouble.note(ctx, "the watchlist", err); !chain.Sleep(ctx, poll) {
 			return nil
@@ -57,31 +61,16 @@ func watch(ctx context.Context) error {
 	}
 }
 
-// assign gives the post its chain's addresses. It works only while there are some, and then begins anew from that moment.
-func (p *post) assign(ctx context.Context, list []chain.Watched) error {
-	watched, listed := map[string]chain.Watched{}, map[string]bool{}
-	for _, w := range list {
-		if w.Chain.Name == p.Chain.Name {
-			watched[w.Address] = w
-			for _, token := range w.Tokens {
-				listed[token] = true
-			}
-		}
+func (p *post) start(ctx context.Context) {
+	if p.stop != nil {
+		return
 	}
-	p.listed.Store(&listed)
-	before := p.watched.Swap(&watched)
-	if len(watched) == 0 && (before == nil || len(*before) > 0) {
-		p.halt()
-		return sdk.Delete(ctx, p.Chain.Name)
-	} else if len(watched) > 0 && p.stop == nil {
-		ctx, cancel := context.WithCancel(ctx)
-		var work sync.WaitGroup
-		for _, loop := range p.loops() {
-			work.Go(func() { loop(ctx) })
-		}
-		p.stop = func() { cancel(); work.Wait() }
+	ctx, cancel := context.WithCancel(ctx)
+	var work sync.WaitGroup
+	for _, loop := range p.loops() {
+		work.Go(func() { loop(ctx) })
 	}
-	return nil
+	p.stop = func() { cancel(); work.Wait() }
 }
 
 func (p *post) loops() []func(context.Context) {
@@ -124,6 +113,20 @@ func (p *post) repeat(what string, wake <-chan struct{}, work func(context.Conte
 	}
 }
 
+// verified does no work until the node has once shown that it is the chain's.
+func verified(verify, work func(context.Context) error) func(context.Context) error {
+	shown := false
+	return func(ctx context.Context) error {
+		if !shown {
+			if err := verify(ctx); err != nil {
+				return err
+			}
+			shown = true
+		}
+		return work(ctx)
+	}
+}
+
 // complaint logs a trouble when it begins, changes and ends.
 type complaint struct{ last string }
 
@@ -137,33 +140,4 @@ func (c *complaint) note(ctx context.Context, what string, err error) {
 		c.last = ""
 		sdk.Log(ctx, "%s can be read again", what)
 	}
-}
-
-// event is a transfer, seen from the watchlist. One between two of its addresses is still one event.
-type event struct {
-	Chain string `json:"chain"`
-	chain.Transfer
-	// Direction is "in", "out" or, if both sides are watched, "between".
-	Direction string `json:"direction"`
-	// Listed says that it is of the coin, or of a token on the watchlist. Any other may be forged, with its symbol and its sender.
-	Listed    bool   `json:"listed"`
-	FromLabel string `json:"from_label,omitempty"`
-	ToLabel   string `json:"to_label,omitempty"`
-}
-
-func (p *post) publish(ctx context.Context, transfers []chain.Transfer) error {
-	watched, listed := *p.watched.Load(), *p.listed.Load()
-	for _, t := range transfers {
-		from, sends := watched[t.From]
-		to, receives := watched[t.To]
-		direction := map[[2]bool]string{{false, true}: "in", {true, false}: "out", {true, true}: "between"}[[2]bool{sends, receives}]
-		if direction == "" {
-			continue
-		}
-		e := event{p.Chain.Name, t, direction, t.Kind == chain.Native || listed[t.Address], from.Label, to.Label}
-		if err := sdk.Publish(ctx, topic, p.Chain.Name+"/"+t.Transaction+"/"+t.Place, e); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -33,6 +33,8 @@ type watcher struct {
 	events []string
 	// listed has the events that are marked so.
 	listed []string
+	// mutes has what the events that mute something say.
+	mutes []string
 }
 
 func newWatcher(t *testing.T, node http.Handler, list string, settings map[string]any) *watcher {
@@ -45,6 +47,9 @@ func newWatcher(t *testing.T, node http.Handler, list string, settings map[strin
 		defer w.mu.Unlock()
 		if !w.keys[key] {
 			w.keys[key], w.events = true, append(w.events, fmt.Sprint(e.Direction, " ", e.Kind, " ", e.BaseUnits))
+			if e.Mutes != "" {
+				w.mutes = append(w.mutes, e.Mutes)
+			}
 			if e.Listed {
 				w.listed = append(w.listed, w.events[len(w.events)-1])
 			}
@@ -53,9 +58,15 @@ func newWatcher(t *testing.T, node http.Handler, list string, settings map[strin
 	return w
 }
 
+// deleted stands for a list whose file is gone.
+const deleted = "deleted"
+
 func (w *watcher) Open(name string) (fs.File, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if w.list == deleted {
+		return nil, fs.ErrNotExist
+	}
 	return fstest.MapFS{"watchlist.csv": {Data: []byte("chain,address,tokens\n" + w.list)}}.Open(name)
 }
 
@@ -169,6 +180,18 @@ func TestABlockTakesTheSameRequestsForAThousandAddressesAsForOne(t *testing.T) {
 	}
 }
 
+func TestNoRequestPointsAtALonePayment(t *testing.T) {
+	node, w := watchEVM(t, 1, 1)
+	node.Pay(evmAddress(0), 1)
+	if asked := node.look(); slices.Contains(asked, "eth_getTransactionReceipt") {
+		t.Errorf("it asked for %v", asked)
+	}
+	node.refuses.Store("eth_getBlockReceipts", "the method is not available")
+	node.Pay(evmAddress(0), 2)
+	node.look()
+	w.has("in native 1", "in native 2")
+}
+
 func TestAfterADeepReorganisationTheNewBranchIsRead(t *testing.T) {
 	node, w := watchEVM(t, 2, 2)
 	w.edit("ethereum," + evmAddress(0) + "\nethereum," + web3test.Rich + "\nethereum,not yet typed")
@@ -204,19 +227,14 @@ func TestATokenThatClaimsThrottlingDoesNotStopTheWatching(t *testing.T) {
 	w.has("in erc20 7")
 }
 
-// relay puts a contract at an address. It pays what it is sent to another, by the opcode CALL, and then ends by the given code.
-func (c *counted) relay(at, to, ending string) {
-	c.Call("anvil_setCode", at, "0x5f5f5f5f3473"+to[2:]+"5af1"+ending)
-}
-
 func TestCoinThatAContractPassesOnIsSeenUnlessThatIsUndone(t *testing.T) {
 	const stop, revert = "00", "5f5ffd"
 	node, w := watchEVM(t, 2, 1)
 	relay, undoing, outer := evmAddress(7), evmAddress(8), evmAddress(9)
-	node.relay(relay, evmAddress(0), stop)
-	node.relay(undoing, evmAddress(0), revert)
-	node.relay(outer, undoing, stop)
-	node.relay(evmAddress(1), relay, stop)
+	node.Relay(relay, evmAddress(0), stop)
+	node.Relay(undoing, evmAddress(0), revert)
+	node.Relay(outer, undoing, stop)
+	node.Relay(evmAddress(1), relay, stop)
 	node.Pay(relay, 1)
 	node.Pay(undoing, 2)
 	node.Pay(outer, 3)
@@ -299,7 +317,7 @@ func TestAThousandSolanaAddressesStayWithinThePublicLimits(t *testing.T) {
 
 func TestSolanasTransfersSurviveARestartAnOutageAndAClosedAccount(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		ada, bob, node := web3test.Key("ada"), web3test.Key("bob"), new(web3test.Solana)
+		bob, node := web3test.Key("bob"), new(web3test.Solana)
 		w := newWatcher(t, node, "solana,"+ada+"\nsol,"+bob, nil)
 		stop := w.start()
 		time.Sleep(time.Minute)
@@ -342,7 +360,7 @@ func TestSolanasTransfersSurviveARestartAnOutageAndAClosedAccount(t *testing.T) 
 
 func TestAnAccountThatIsClosedDuringAVisitIsNotMissed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		ada, node := web3test.Key("ada"), new(web3test.Solana)
+		node := new(web3test.Solana)
 		var closing sync.Once
 		w := newWatcher(t, http.HandlerFunc(func(to http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body)

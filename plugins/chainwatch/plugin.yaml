@@ -6,7 +6,7 @@ runtime: process
 capabilities:
   files: read
   http: [eth.drpc.org, bsc.drpc.org, base.drpc.org, polygon.drpc.org, arbitrum.drpc.org, api.mainnet-beta.solana.com]
-  kv: 2 MiB
+  kv: 4 MiB
   events: [chainwatch.transfer]
 settings:
   watchlist: {type: string, minLength: 1, default: watchlist.csv, description: The file of addresses}

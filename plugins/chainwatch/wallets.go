@@ -1,6 +1,7 @@
 package chainwatch
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -18,7 +19,7 @@ const (
 )
 
 // wallets watches Solana, whose blocks are more than a public node lets one client read. So it sweeps the
-// addresses in turn, and that misses nothing. Subscriptions bring what they can sooner.
+// addresses in turn, which finds each of their transactions. Subscriptions bring what they can sooner.
 type wallets struct {
 	*post
 	node  solana.Node
@@ -31,13 +32,13 @@ func newWallets(p *post) *wallets {
 	return &wallets{post: p, node: node, alert: newAlerts()}
 }
 
-// sweep visits each address once, the longest unvisited first. Its cursor is the slot through which all is published.
+// sweep visits each address once, the longest unvisited first.
 func (w *wallets) sweep(ctx context.Context) error {
-	slots, _, err := sdk.Get[map[string]uint64](ctx, w.Chain.Name)
+	marks, _, err := sdk.Get[map[string]mark](ctx, w.Chain.Name)
 	if err != nil {
 		return err
 	}
-	order := slices.SortedFunc(maps.Keys(slots), func(a, b string) int { return int(slots[a] - slots[b]) })
+	order := slices.SortedFunc(maps.Keys(marks), func(a, b string) int { return cmp.Compare(marks[a].Slot, marks[b].Slot) })
 	saved, failed := time.Now(), error(nil)
 	for i := 0; i == 0 || i <= len(order) && ctx.Err() == nil; i++ {
 		now, err := w.node.Slot(ctx)
@@ -46,39 +47,23 @@ func (w *wallets) sweep(ctx context.Context) error {
 			break
 		}
 		var changed bool
-		if slots, changed = w.enlist(slots, now); changed || time.Since(saved) > saveEvery {
-			if err := sdk.Put(ctx, w.Chain.Name, slots); err != nil {
+		if marks, changed = w.enlist(marks, now); changed || time.Since(saved) > saveEvery {
+			if err := w.save(ctx, marks); err != nil {
 				return err
 			}
 			saved = time.Now()
 		}
 		if i == len(order) {
 			break
-		} else if since, listed := slots[order[i]]; listed && since < now {
-			if err := w.visit(ctx, order[i], since, now); err != nil { // One address's trouble holds up no other.
+		} else if m, listed := marks[order[i]]; listed && m.Slot < now {
+			if err := w.visit(ctx, order[i], m.Slot, now); err != nil { // One address's trouble holds up no other.
 				failed = err
 			} else {
-				slots[order[i]] = now
+				marks[order[i]] = mark{now, m.Missed}
 			}
 		}
 	}
-	if err := sdk.Put(ctx, w.Chain.Name, slots); err != nil {
-		return err
-	}
-	return failed
-}
-
-// enlist has new addresses watched from now on, and forgets those that are no longer on the list.
-func (w *wallets) enlist(old map[string]uint64, now uint64) (slots map[string]uint64, changed bool) {
-	slots = map[string]uint64{}
-	for address := range *w.watched.Load() {
-		since, known := old[address]
-		if slots[address] = since; !known {
-			slots[address], changed = now, true
-		}
-		w.alert.follow(address)
-	}
-	return slots, changed
+	return cmp.Or(w.save(ctx, marks), failed)
 }
 
 // visit publishes an owner's transfers in the slots after since, at least through now. Tokens that come to one of its accounts name only that.
@@ -130,7 +115,7 @@ func (w *wallets) report(ctx context.Context, signature string) (map[string]sola
 		return nil, err
 	}
 	for account, holder := range accounts {
-		if _, watched := (*w.watched.Load())[holder.Owner]; watched {
+		if _, watched := w.roster.Load().Labels[holder.Owner]; watched {
 			w.alert.follow(account)
 		}
 	}
@@ -145,7 +130,7 @@ func (w *wallets) loops() []func(context.Context) {
 		}
 	}
 	return []func(context.Context){
-		w.repeat("addresses", nil, w.sweep),
+		w.repeat("addresses", nil, verified(w.node.Verify, w.sweep)),
 		w.repeat("WebSocket", nil, func(ctx context.Context) error { return listen(ctx, w.post, w.subscribe, hear) }),
 		func(ctx context.Context) {
 			for signature := range w.alert.raised(ctx) {

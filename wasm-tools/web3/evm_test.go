@@ -133,3 +133,19 @@ func TestBadInputIsNamedAndNoKeyIsRepeated(t *testing.T) {
 	w.files["watchlist.csv"].Data = []byte("chain,address,label,tokens\n")
 	w.gives("get_holdings", nil, `{"addresses":[],"unread":0}`)
 }
+
+func TestCoinThatAContractPassesOnIsExplainedOrSaidToBeMissing(t *testing.T) {
+	w := &world{t: t}
+	node := w.withAnvil()
+	node.Relay(bob, ada, "00")
+	paid, onward := object{"chain": "ethereum", "transaction": node.Pay(bob, 7)}, `"from":"`+bob+`","to":"`+ada
+	w.gives("explain_transaction", paid, onward, "all ETH but the fee", "!missing")
+
+	tracing := w.evm
+	w.evm = http.HandlerFunc(func(to http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(bytes.Replace(body, []byte("debug_"), []byte("lacks_"), 1)))
+		tracing.ServeHTTP(to, r)
+	})
+	w.gives("explain_transaction", paid, `"to":"`+bob, "!"+onward, "a refund, is missing: the ethereum node, at debug_traceTransaction")
+}

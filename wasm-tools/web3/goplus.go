@@ -74,10 +74,11 @@ func inspect(ctx context.Context, c chain.Chain, token string) *report {
 		return r
 	}
 	if c.EVM() {
-		r.tax(found, "buy_tax", "buying")
-		r.tax(found, "sell_tax", "selling")
-	} else if found["transfer_fee"] == nil || findings(found).text("transfer_fee.current_fee_rate") != "" { // An empty one says that there is no fee.
-		r.tax(found, "transfer_fee.current_fee_rate.fee_rate", "each transfer")
+		r.tradeTax(found, "buy_tax", "buying")
+		r.tradeTax(found, "sell_tax", "selling")
+	} else {
+		r.transferFee(found)
+		r.makers(found)
 	}
 	if other := findings(found).text("other_potential_risks"); other != "" {
 		r.add(risky, "GoPlus adds: "+chain.Label(other, 300))
@@ -121,11 +122,16 @@ func (r *report) take(found findings, whole bool, err error, flags []flag) bool 
 	return true
 }
 
-func (r *report) tax(found findings, path, on string) {
+func (r *report) tradeTax(found findings, path, on string) {
 	share, unknown := decimal.NewFromString(found.text(path))
 	if unknown != nil {
 		r.lacks("the tax on " + on)
-	} else if percent := share.Shift(2); percent.IsPositive() {
-		r.add(int(min(2*percent.Ceil().IntPart(), 100)), fmt.Sprintf("%s is taxed at %s%%", on, percent))
+	}
+	r.tax(share, on+" is")
+}
+
+func (r *report) tax(share decimal.Decimal, what string) {
+	if percent := share.Shift(2); percent.IsPositive() {
+		r.add(int(min(2*percent.Ceil().IntPart(), 100)), fmt.Sprintf("%s taxed at %s%%", what, percent))
 	}
 }

@@ -27,11 +27,12 @@ type side struct {
 type listing struct {
 	ChainID, DexID, PairAddress string
 	BaseToken, QuoteToken       side
-	PriceUSD, MarketCap         *decimal.Decimal
-	Liquidity                   struct{ USD *decimal.Decimal }
-	Volume, PriceChange         struct{ H24 *decimal.Decimal }
-	Txns                        struct{ H24 struct{ Buys, Sells int } }
-	PairCreatedAt               int64
+	// These are the base's, and PriceNative is in the quote.
+	PriceUSD, PriceNative, MarketCap *decimal.Decimal
+	Liquidity                        struct{ USD *decimal.Decimal }
+	Volume, PriceChange              struct{ H24 *decimal.Decimal }
+	Txns                             struct{ H24 struct{ Buys, Sells int } }
+	PairCreatedAt                    int64
 }
 
 type pair struct {
@@ -54,6 +55,15 @@ func (l listing) pair() pair {
 		p.Created = time.UnixMilli(l.PairCreatedAt).UTC()
 	}
 	return p
+}
+
+// quotePrice gives the quote's in dollars, to five digits, as DexScreener rounds the two that it comes from.
+func (l listing) quotePrice() *decimal.Decimal {
+	if l.PriceUSD == nil || !orZero(l.PriceNative).IsPositive() {
+		return nil
+	}
+	price := l.PriceUSD.DivRound(*l.PriceNative, 40)
+	return new(price.Round(5 - int32(price.NumDigits()) - price.Exponent()))
 }
 
 func deepestFirst(listings []listing) {
@@ -106,11 +116,13 @@ func marketOf(ctx context.Context, c chain.Chain, token string) (market, error) 
 		if i < shownPairs {
 			m.Pairs = append(m.Pairs, p)
 		}
-		// A pair's price, and its buys, are its base's.
-		if !strings.EqualFold(l.BaseToken.Address, token) {
+		price, change, worth := l.PriceUSD, l.PriceChange.H24, l.MarketCap
+		if !strings.EqualFold(l.BaseToken.Address, token) { // A pair's figures, and its buys, are its base's.
+			price, change, worth = l.quotePrice(), nil, nil
 			trades.Buys, trades.Sells = trades.Sells, trades.Buys
-		} else if m.PriceUSD == nil {
-			m.PriceUSD, m.Change, m.MarketCapUSD = l.PriceUSD, l.PriceChange.H24, l.MarketCap
+		}
+		if i == 0 { // Anyone can set the price of a shallow one.
+			m.PriceUSD, m.Change, m.MarketCapUSD = price, change, worth
 		}
 		m.LiquidityUSD, m.VolumeUSD = plus(m.LiquidityUSD, p.LiquidityUSD), plus(m.VolumeUSD, p.VolumeUSD)
 		m.Buys, m.Sells = m.Buys+trades.Buys, m.Sells+trades.Sells

@@ -167,24 +167,56 @@ func TestWhatWasNotCheckedIsNeverSafe(t *testing.T) {
 	w.gives("check_address_risk", at("bsc", ada), `"verdict":"dangerous"`, "created malicious contracts", "whether it is tied to phishing", "whether it can be deployed again", "!no_evidence", "!sanctioned")
 }
 
+func TestASolanaTokensMakersAndComingFeeAreWeighed(t *testing.T) {
+	w, clean := &world{t: t}, `"creators": [], "non_transferable": "0", "default_account_state": "1", "transfer_hook": [], "transfer_fee": {}`
+	for name := range strings.FieldsSeq("balance_mutable_authority freezable closable mintable transfer_fee_upgradable transfer_hook_upgradable default_account_state_upgradable metadata_mutable") {
+		clean += fmt.Sprintf(`, %q: {"status": "0", "authority": []}`, name)
+	}
+	fees := func(current, scheduled string) string {
+		return fmt.Sprintf(`"transfer_fee": {"current_fee_rate": {"fee_rate": %q}, "scheduled_fee_rate": %s}`, current, scheduled)
+	}
+	for change, want := range map[string]string{
+		`"creators": [{"address": "a", "malicious_address": 0}]`:           `"verdict":"no known risk"`,
+		`"creators": [{"malicious_address": 0}, {"malicious_address": 1}]`: `"dangerous","score":60,"risks":[{"reason":"its creator`,
+		`"creator": [{"malicious_address": "1"}]`:                          `"dangerous","score":60,"risks":[{"reason":"its creator`,
+		`"creators": null`: `"unknown":["whether its creator`,
+		`"mintable": {"status": "1", "authority": [{"malicious_address": 1}]}`: `"dangerous","score":75,"risks":[{"reason":"someone with power`,
+		fees("0", `[{"epoch": "900", "fee_rate": "0.5"}]`):                     `"dangerous","score":100,"risks":[{"reason":"each transfer is scheduled to be taxed at 50%`,
+		fees("0", `{"epoch": "900", "fee_rate": "1500"}`):                      `"risky","score":30,"risks":[{"reason":"each transfer is scheduled to be taxed at 15%`,
+		fees("200", `[{"fee_rate": "200"}]`):                                   `"score":4,"risks":[{"reason":"each transfer is taxed at 2%`,
+		fees("0", `[{"epoch": "900"}]`):                                        `"unknown":["a tax that is scheduled"]`,
+	} {
+		w.services.Say("solana", answer{Body: `{"code": 1, "result": {"` + solanaUSDC + `": {` + clean + ", " + change + `}}}`}) // Of two equal keys, the last counts.
+		w.gives("check_token_security", at("solana", solanaUSDC), want)
+	}
+}
+
 func listed(base, quote, figures string) string {
 	return fmt.Sprintf(`{"chainId": "base", "dexId": "uniswap", "pairAddress": "0xpair", "baseToken": {"address": %q, "symbol": "B"}, "quoteToken": {"address": %q, "symbol": "Q"}, %s}`, base, quote, figures)
 }
 
-func TestAPriceIsTakenOnlyFromAPairOfWhichTheTokenIsTheBase(t *testing.T) {
+func TestAPriceIsNeverThatOfAShallowPair(t *testing.T) {
 	w := &world{t: t}
 	w.services.Say("pairs", answer{Body: "[" + strings.Join([]string{
 		listed(usdc, bob, `"priceUsd": "0.9", "liquidity": {"usd": 10.25}, "pairCreatedAt": 1600000000000`),
-		listed(ada, usdc, `"priceUsd": "3000", "liquidity": {"usd": 9000000}, "txns": {"h24": {"buys": 5, "sells": 7}}`),
+		listed(ada, usdc, `"priceUsd": "3000", "priceNative": "3001", "marketCap": 5, "liquidity": {"usd": 9000000}, "txns": {"h24": {"buys": 5, "sells": 7}}`),
 		listed(usdc, ada, `"priceUsd": "0.00000000123456789012345", "liquidity": {"usd": 500.5}, "volume": {"h24": 12}, "txns": {"h24": {"buys": 1, "sells": 0}}`),
 		listed(usdc, ada, `"priceUsd": null, "liquidity": null`),
 	}, ",") + "]"})
-	w.gives("get_contract_market_data", at("base", strings.ToLower(usdc)), `{"price_usd":"0.00000000123456789012345"`, `"market_cap_usd":null,"liquidity_usd":"9000510.75","volume_24h_usd":"12","buys_24h":8,"sells_24h":5,"traded_since":"2020-09-13`)
+	w.gives("get_contract_market_data", at("base", strings.ToLower(usdc)), `{"price_usd":"0.99967"`, `"base_price_usd":"0.00000000123456789012345"`, `"market_cap_usd":null,"liquidity_usd":"9000510.75","volume_24h_usd":"12","buys_24h":8,"sells_24h":5,"traded_since":"2020-09-13`)
 	w.services.Say("token", checked(1, nil))
 	w.gives("run_contract_risk_check", at("base", usdc), `"verdict":"no known risk"`, `"market":{`)
 
 	w.services.Say("pairs", answer{Body: "[" + listed(usdc, ada, fmt.Sprintf(`"liquidity": {"usd": 900}, "txns": {"h24": {"buys": 50, "sells": 0}}, "pairCreatedAt": %d`, time.Now().UnixMilli())) + "]"})
 	w.gives("run_contract_risk_check", at("base", usdc), `"verdict":"dangerous","score":85`, "nobody has sold", "under $10,000", "less than a week")
+	for pairs, want := range map[string]string{
+		listed(usdc, ada, `"priceUsd": "0.0000000012345678", "marketCap": 5`):                                      `{"price_usd":"0.0000000012345678","price_change_24h_percent":null,"market_cap_usd":"5"`,
+		listed(ada, usdc, `"priceUsd": "1", "priceNative": "3000000000000000"`):                                    `{"price_usd":"0.00000000000000033333"`,
+		listed(ada, usdc, `"priceUsd": "3", "liquidity": {"usd": 9}`) + "," + listed(usdc, ada, `"priceUsd": "7"`): `{"price_usd":null`,
+	} {
+		w.services.Say("pairs", answer{Body: "[" + pairs + "]"})
+		w.gives("get_contract_market_data", at("base", usdc), want)
+	}
 	w.services.Say("pairs", answer{Body: "[]"})
 	w.gives("get_contract_market_data", at("base", usdc), `"price_usd":null`, `"deepest_pairs":[]`)
 	w.gives("run_contract_risk_check", at("base", usdc), `"verdict":"risky"`, "lists no pair")

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -46,7 +47,9 @@ func TestSolanasBalancesAndTokens(t *testing.T) {
 	w.gives("get_token_metadata", at("solana", solanaUSDC), `"symbol":"USDC","decimals":6,"name":"USD Coin"`, `"amount":"9007199254.740993"`, `"mint_authority":"`+pool, "!freeze")
 	w.gives("get_token_metadata", at("solana", newer), `"symbol":"NEW"`)
 	w.gives("get_token_metadata", at("solana", owner), "is not a token's mint")
-	w.solana.Fail = func(string) object { return object{"code": -32005, "message": "Node is behind by 42 slots"} }
+	w.solana.Fail = func(method string) object {
+		return map[string]object{"getBalance": {"code": -32005, "message": "Node is behind by 42 slots"}}[method]
+	}
 	w.gives("get_balances", at("solana", owner), "error: the solana node, at getBalance: Node is behind by 42 slots")
 }
 
@@ -98,4 +101,48 @@ func TestHoldingsLeaveToTheNextPageWhatIsPastSolanasLimit(t *testing.T) {
 	}
 	w := &world{t: t, files: fstest.MapFS{"watchlist.csv": {Data: list}}}
 	w.gives("get_holdings", nil, `"unread":40,"next":20`, "!error")
+}
+
+func TestADevnetsBalancesAreNotGivenAsReal(t *testing.T) {
+	w := &world{t: t}
+	w.solana.Devnet = true
+	w.gives("get_balances", at("solana", owner), "error: the setting solana_rpc leads to a network other than mainnet")
+}
+
+func TestHandingOverATokenAccountIsATransferOfWhatItHoldsByThen(t *testing.T) {
+	w, thief := &world{t: t}, web3test.Key("thief")
+	mine, theirs := holding("a", owner, solanaUSDC, "9000000"), holding("b", pool, solanaUSDC, "0")
+	explain := func(tx web3test.Tx, wanted ...string) {
+		t.Helper()
+		w.gives("explain_transaction", object{"chain": "solana", "transaction": w.solana.Add(tx)}, wanted...)
+	}
+	moved := func(amount, from, to string) string {
+		return fmt.Sprintf(`"amount":%q,"from":%q,"to":%q`, amount, from, to)
+	}
+	drain := web3test.HandOver(mine, thief)
+	explain(drain, moved("9", owner, thief), `"amount":"-9"`)
+
+	drain.Accounts, drain.After = append(drain.Accounts, theirs), append(drain.After, theirs)
+	drain.Outer = slices.Concat(web3test.TokenPayment(mine, theirs, "2000000").Outer, drain.Outer, web3test.TokenPayment(mine, theirs, "3000000").Outer)
+	explain(drain, moved("2", owner, pool), moved("7", owner, thief), moved("3", thief, pool))
+
+	closer := web3test.HandOver(mine, thief)
+	closer.After, closer.Outer[0]["parsed"].(object)["info"].(object)["authorityType"] = nil, "closeAccount"
+	explain(closer, `"transfers":[]`)
+}
+
+func TestSOLThatAProgramMovesByItselfIsExplained(t *testing.T) {
+	w := &world{t: t}
+	sale := web3test.TokenPayment(holding("a", owner, newer, "5000000"), holding("b", pool, newer, "0"), "5000000")
+	sale.After = []web3test.TokenAccount{holding("a", owner, newer, "0"), holding("b", pool, newer, "5000000")}
+	sale.Others, sale.Gains = []string{pool}, map[string]int{owner: 1_999_995_000, pool: -2_000_000_000}
+	var explained chain.Transaction
+	err := json.Unmarshal([]byte(w.gives("explain_transaction", object{"chain": "solana", "transaction": w.solana.Add(sale)}, "only in balance_changes")), &explained)
+	var got []string
+	for _, change := range explained.Changes {
+		got = append(got, change.Owner, change.Kind, change.Amount)
+	}
+	if !slices.Equal(got, []string{owner, "native", "1.999995", pool, "native", "-2", owner, "spl", "-5", pool, "spl", "5"}) {
+		t.Errorf("got %v, %v", got, err)
+	}
 }

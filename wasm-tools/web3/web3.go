@@ -52,6 +52,7 @@ func setting(ctx context.Context, name string) string {
 
 // node is an EVM chain's, or Solana's.
 type node interface {
+	Verify(ctx context.Context) error
 	Balances(ctx context.Context, owner string, tokens []string) ([]chain.Asset, error)
 	Token(ctx context.Context, address string) (chain.Metadata, error)
 	Transaction(ctx context.Context, id string) (chain.Transaction, error)
@@ -61,10 +62,10 @@ type node interface {
 // read gives what a chain's node says, once that has shown that it is that chain's.
 func read[T any](ctx context.Context, c chain.Chain, ask func(node) (T, error)) (answer T, err error) {
 	rpc := chain.RPC{Chain: c, URL: setting(ctx, c.Name+"_rpc")}
+	var n node = evm.Node{RPC: rpc}
 	if !c.EVM() {
-		return ask(solana.Node{RPC: rpc})
+		n = solana.Node{RPC: rpc}
 	}
-	n := evm.Node{RPC: rpc}
 	err = chain.Together(func() error { return n.Verify(ctx) }, func() (err error) { answer, err = ask(n); return err })
 	return answer, err
 }

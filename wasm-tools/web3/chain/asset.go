@@ -125,6 +125,16 @@ type Transaction struct {
 	Selector  string     `json:"selector,omitempty"`
 	Fee       *Asset     `json:"fee,omitempty"`
 	Transfers []Transfer `json:"transfers"`
+	// Changes are known only on Solana.
+	Changes []Change `json:"balance_changes,omitempty"`
+	// Covers says what the transfers of one that has succeeded leave out.
+	Covers string `json:"covers,omitempty"`
+}
+
+// Change is what a transaction has added to an owner's balance. A loss is negative.
+type Change struct {
+	Owner string `json:"owner"`
+	Asset
 }
 
 // History is a page of an address's transfers, newest first.

@@ -11,8 +11,8 @@ import (
 	"github.com/hubbub/hubbub/wasm-tools/table/sheet"
 )
 
-// MaxWatched bounds the watchlist.
-const MaxWatched = 10_000
+// maxWatched bounds the watchlist.
+const maxWatched = 10_000
 
 // Watched is a row of the watchlist.
 type Watched struct {
@@ -54,8 +54,8 @@ func ReadWatchlist(ctx context.Context, name string) (list []Watched, err error)
 			return nil, file.Errorf(row.Line, "%v", err)
 		case twice:
 			list[at].Tokens = append(list[at].Tokens, w.Tokens...)
-		case len(list) == MaxWatched:
-			return nil, file.Errorf(row.Line, "a watchlist has at most %d addresses", MaxWatched)
+		case len(list) == maxWatched:
+			return nil, file.Errorf(row.Line, "a watchlist has at most %d addresses", maxWatched)
 		default:
 			seen[key], list = len(list), append(list, w)
 		}

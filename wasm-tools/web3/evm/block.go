@@ -32,7 +32,7 @@ func (n Node) Block(ctx context.Context, number uint64, watched func(address []b
 		return Block{}, fmt.Errorf("the %s node does not have the block %d", n.Chain.Name, number)
 	}
 	found := Block{Hash: block.Hash.String(), Parent: block.ParentHash.String(), Number: number, Empty: len(block.Transactions) == 0}
-	wanted := func(from, to Bytes) bool { return watched(from) || watched(to) }
+	wanted := either(watched)
 	if found.Empty {
 		return found, nil
 	}
@@ -73,9 +73,9 @@ func (n Node) logsIn(ctx context.Context, block Bytes, transactions int) ([]log,
 	return logs, nil
 }
 
-// receipts asks for each alone only if there is one, or if the node cannot give a block's.
+// receipts asks for each alone, which points at its parties, only if the node cannot give a block's.
 func (n Node) receipts(ctx context.Context, block Bytes, of []*transaction) ([]*receipt, error) {
-	if len(of) > 1 {
+	if len(of) > 0 {
 		receipts, err := chain.Call[[]*receipt](ctx, n.RPC, "eth_getBlockReceipts", block)
 		if _, refused := errors.AsType[*chain.Fault](err); !refused {
 			return receipts, err

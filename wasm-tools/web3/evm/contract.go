@@ -13,8 +13,8 @@ import (
 	"github.com/hubbub/hubbub/wasm-tools/web3/evm/abi"
 )
 
-// ErrReverted is a contract's refusal of a call.
-var ErrReverted = errors.New("the contract refused the call")
+// errReverted is a contract's refusal of a call.
+var errReverted = errors.New("the contract refused the call")
 
 // Only geth's heirs give the code 3, and only to a revert that has data.
 var contractsFault = regexp.MustCompile(`(?i)revert|opcode|out of gas|invalid jump|stack (under|over|limit)|evm error|vm execution`)
@@ -31,7 +31,7 @@ func (n Node) Call(ctx context.Context, contract string, gas uint64, f abi.Funct
 	}
 	result, err := chain.Call[Bytes](ctx, n.RPC, "eth_call", call, "latest")
 	if fault, ok := errors.AsType[*chain.Fault](err); ok && (fault.Code == 3 || contractsFault.MatchString(fault.Message)) {
-		err = fmt.Errorf("%w: %v", ErrReverted, fault.Error())
+		err = fmt.Errorf("%w: %v", errReverted, fault.Error())
 	}
 	return result, err
 }
@@ -47,7 +47,7 @@ func (n Node) get(ctx context.Context, contract, signature string, arguments ...
 		return fmt.Sprint(values[0]), nil
 	} else if err == nil && len(data) == 32 && f.Out.String() == "(string)" { // Early tokens have a bytes32 for their name.
 		return string(data), nil
-	} else if errors.Is(err, ErrReverted) {
+	} else if errors.Is(err, errReverted) {
 		err = nil
 	}
 	return "", err

@@ -50,7 +50,7 @@ func (n Node) Recent(ctx context.Context, address, before string, limit int) (h 
 	if start > 0 {
 		h.Before = strconv.FormatUint(start, 10)
 	}
-	h.Covers = fmt.Sprintf("tokens and NFTs in the blocks %d to %d. Transfers of %s leave no log, so a trade for it shows only one side; explain_transaction has what was paid",
+	h.Covers = fmt.Sprintf("tokens and NFTs in the blocks %d to %d. Transfers of %s leave no log, so a trade for it shows only one side; explain_transaction may have the other",
 		start, max(end, 1)-1, n.Chain.Coin)
 	return h, Label(ctx, h.Transfers, n.Describe)
 }

@@ -54,6 +54,10 @@ func transfersIn(logs []log, wanted func(from, to Bytes) bool) (all []chain.Tran
 
 func anyone(_, _ Bytes) bool { return true }
 
+func either(watched func(address []byte) bool) func(from, to Bytes) bool {
+	return func(from, to Bytes) bool { return watched(from) || watched(to) }
+}
+
 // parties gives no kind for a log that moves nothing. ERC-20 and ERC-721 share an event, but for where its last value stands.
 func (l *log) parties() (kind string, from, to Bytes) {
 	if l.Removed || len(l.Topics) < 3 || slices.ContainsFunc(l.Topics, func(t Bytes) bool { return len(t) != 32 }) {

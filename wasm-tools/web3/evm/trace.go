@@ -35,13 +35,40 @@ func (f *frame) payments() iter.Seq[*frame] {
 	}
 }
 
+var callTracer = map[string]string{"tracer": "callTracer"}
+
+// passedOn gives the payments in a transaction's trace whose parties are wanted.
+func (n Node) passedOn(trace *frame, hash string, block uint64, wanted func(from, to Bytes) bool) (found []chain.Transfer) {
+	place := 0
+	for f := range trace.payments() {
+		if place++; wanted(f.From, f.To) {
+			found = append(found, chain.Transfer{
+				Asset: n.Chain.Native().Of(&f.Value.Int), From: f.From.address(), To: f.To.address(),
+				Transaction: hash, Block: block, Place: fmt.Sprint("0.", place),
+			})
+		}
+	}
+	return found
+}
+
+// passedOnIn gives the coin that contracts have sent in one transaction.
+func (n Node) passedOnIn(ctx context.Context, hash string, block uint64) ([]chain.Transfer, error) {
+	trace, err := chain.Call[frame](ctx, n.RPC, "debug_traceTransaction", hash, callTracer)
+	if err != nil {
+		return nil, err
+	} else if trace.Type == "" {
+		return nil, fmt.Errorf("the %s node has not traced its calls", n.Chain.Name)
+	}
+	return n.passedOn(&trace, hash, block, anyone), nil
+}
+
 // PassedOn gives the coin that contracts have sent in a block, from or to the watched. That leaves no
 // log, so it takes a trace of the block: one request, which names no address, and which many nodes refuse.
 func (n Node) PassedOn(ctx context.Context, block Block, watched func(address []byte) bool) (found []chain.Transfer, err error) {
 	traces, err := chain.Call[[]struct {
 		TxHash Bytes
 		Result *frame
-	}](ctx, n.RPC, "debug_traceBlockByHash", block.Hash, map[string]string{"tracer": "callTracer"})
+	}](ctx, n.RPC, "debug_traceBlockByHash", block.Hash, callTracer)
 	if err != nil {
 		return nil, err
 	}
@@ -51,15 +78,7 @@ func (n Node) PassedOn(ctx context.Context, block Block, watched func(address []
 			whole = false
 			continue
 		}
-		place := 0
-		for f := range trace.Result.payments() {
-			if place++; watched(f.From) || watched(f.To) {
-				found = append(found, chain.Transfer{
-					Asset: n.Chain.Native().Of(&f.Value.Int), From: f.From.address(), To: f.To.address(),
-					Transaction: trace.TxHash.String(), Block: block.Number, Place: fmt.Sprint("0.", place),
-				})
-			}
-		}
+		found = append(found, n.passedOn(trace.Result, trace.TxHash.String(), block.Number, either(watched))...)
 	}
 	if !whole {
 		err = fmt.Errorf("the %s node has not traced all of a block's calls", n.Chain.Name)

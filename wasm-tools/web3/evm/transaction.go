@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/big"
+	"slices"
 	"time"
 
 	"github.com/hubbub/hubbub/wasm-tools/web3/chain"
@@ -77,13 +78,34 @@ func (n Node) Transaction(ctx context.Context, hash string) (t chain.Transaction
 	t.Status, t.Block, t.Fee = "failed", r.BlockNumber.Uint64(), new(n.Chain.Native().Of(r.fee()))
 	if r.succeeded() {
 		t.Status, t.Created = "succeeded", r.ContractAddress.address()
-		t.Transfers = append(append(t.Transfers, n.paid(&tx.transaction, r)...), transfersIn(r.Logs, anyone)...)
 	}
-	return t, chain.Together(func() error { return Label(ctx, t.Transfers, n.Describe) }, func() error {
+	return t, chain.Together(func() (err error) {
+		if r.succeeded() {
+			t.Transfers, t.Covers, err = n.transfers(ctx, &tx.transaction, r)
+		}
+		return err
+	}, func() error {
 		header, err := chain.Call[*struct{ Timestamp Quantity }](ctx, n.RPC, "eth_getBlockByNumber", quantity(t.Block), false)
 		if header != nil {
 			t.Time = time.Unix(header.Timestamp.Int64(), 0).UTC()
 		}
 		return err
 	})
+}
+
+// transfers gives those of a transaction that has succeeded, and says what they cover. Many nodes give no trace.
+func (n Node) transfers(ctx context.Context, tx *transaction, r *receipt) (all []chain.Transfer, covers string, err error) {
+	tokens := transfersIn(r.Logs, anyone)
+	var passed []chain.Transfer
+	var untraced error
+	err = chain.Together(func() error { return Label(ctx, tokens, n.Describe) }, func() error {
+		passed, untraced = n.passedOnIn(ctx, tx.Hash.String(), r.BlockNumber.Uint64())
+		return nil
+	})
+	covers = fmt.Sprintf("the tokens that log their transfers, and all %s but the fee", n.Chain.Coin)
+	if untraced != nil {
+		covers = fmt.Sprintf("the tokens that log their transfers, and the %s that the sender paid in. Any that a contract passed on, "+
+			"such as a sale's proceeds or a refund, is missing: %v", n.Chain.Coin, untraced)
+	}
+	return append([]chain.Transfer{}, slices.Concat(n.paid(tx, r), passed, tokens)...), covers, err
 }

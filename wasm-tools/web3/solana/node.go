@@ -45,6 +45,23 @@ func token(mint string, decimals int) chain.Token {
 	return chain.Token{Kind: chain.SPL, Address: mint, Decimals: &decimals}
 }
 
+// mainnet is the hash of the real chain's first block.
+const mainnet = "5eykt4UsFv8P8NJdTREpY1vzqKqZKvdpKuc147dw2N9d"
+
+// Verify keeps a node of a network for tests from answering for the real one.
+func (n Node) Verify(ctx context.Context) error {
+	genesis, err := chain.Call[string](ctx, n.RPC, "getGenesisHash")
+	if err == nil && genesis != mainnet {
+		err = fmt.Errorf("the setting solana_rpc leads to a network other than mainnet, whose first block is %.44q", genesis)
+	}
+	return err
+}
+
+// FirstSlot gives the oldest that the node still has. What is older it leaves out of its answers, with no error.
+func (n Node) FirstSlot(ctx context.Context) (uint64, error) {
+	return chain.Call[uint64](ctx, n.RPC, "getFirstAvailableBlock")
+}
+
 // Slot gives the newest.
 func (n Node) Slot(ctx context.Context) (uint64, error) {
 	return chain.Call[uint64](ctx, n.RPC, "getSlot", finalized)
@@ -140,7 +157,8 @@ func (n Node) Recent(ctx context.Context, address, before string, limit int) (h 
 	} else if len(signatures) == limit {
 		h.Before = signatures[limit-1].Signature
 	}
-	h.Covers = fmt.Sprintf("%d transactions that name the address. Tokens that others sent to one of its existing accounts do not name it", len(signatures))
+	h.Covers = fmt.Sprintf("%d transactions that name the address. Tokens that others sent to one of its existing accounts do not name it. "+
+		"SOL that a program moves by itself is no transfer, so a trade may show only one side; explain_transaction has each change of a balance", len(signatures))
 	found, err := chain.Each(slices.DeleteFunc(signatures, func(s Signature) bool { return s.Err != nil }), func(s Signature) ([]chain.Transfer, error) {
 		t, err := n.Transaction(ctx, s.Signature)
 		return slices.DeleteFunc(t.Transfers, func(t chain.Transfer) bool { return t.From != address && t.To != address }), err

@@ -1,10 +1,10 @@
 package solana
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"math/big"
 	"slices"
 	"strconv"
 	"time"
@@ -29,12 +29,20 @@ type transaction struct {
 			Index        int
 			Instructions []instruction
 		}
-		PreTokenBalances, PostTokenBalances []struct {
-			AccountIndex  int
-			Mint, Owner   string
-			UITokenAmount tokenAmount
-		}
+		// These are in lamports, for each of the keys.
+		PreBalances, PostBalances           []units
+		PreTokenBalances, PostTokenBalances []tokenBalance
 	}
+}
+
+type tokenBalance struct {
+	AccountIndex  int
+	Mint, Owner   string
+	UITokenAmount tokenAmount
+}
+
+func (b *tokenBalance) holder() Holder {
+	return Holder{b.Owner, token(b.Mint, b.UITokenAmount.Decimals)}
 }
 
 type instruction struct {
@@ -48,12 +56,16 @@ type step struct {
 	Type string
 	Info struct {
 		Source, Destination, NewAccount, Account, Mint, Owner string
+		AuthorityType, NewAuthority                           string
 		Lamports, Amount                                      *units
 		TokenAmount                                           *tokenAmount
 	}
 }
 
 const systemProgram = "11111111111111111111111111111111"
+
+const covers = "transfers has those of the system and token programs. SOL that a program moves by itself, or that a closed account gives back, " +
+	"is only in balance_changes, which has every change, the fee too"
 
 // Holder is what a transaction tells of a token account.
 type Holder struct {
@@ -67,7 +79,7 @@ func (n Node) Transaction(ctx context.Context, signature string) (chain.Transact
 	return t, err
 }
 
-// Read is Transaction, with the token accounts that it names.
+// Read is Transaction, with the token accounts that it names, each under the owner that it had first.
 func (n Node) Read(ctx context.Context, signature string) (t chain.Transaction, accounts map[string]Holder, err error) {
 	tx, err := chain.Call[*transaction](ctx, n.RPC, "getTransaction", signature, options{"commitment": "finalized", "encoding": "jsonParsed", "maxSupportedTransactionVersion": 1})
 	if err != nil {
@@ -83,22 +95,15 @@ func (n Node) Read(ctx context.Context, signature string) (t chain.Transaction, 
 	if tx.Meta.Err != nil {
 		return t, nil, nil
 	}
-	t.Status, accounts = "succeeded", map[string]Holder{}
-	decimals := map[string]*int{}
-	for _, balance := range slices.Concat(tx.Meta.PostTokenBalances, tx.Meta.PreTokenBalances) {
-		if at := balance.AccountIndex; at >= 0 && at < len(keys) {
-			accounts[keys[at].Pubkey], decimals[balance.Mint] = Holder{balance.Owner, token(balance.Mint, balance.UITokenAmount.Decimals)}, &balance.UITokenAmount.Decimals
-		}
-	}
+	t.Status, t.Changes, t.Covers = "succeeded", tx.changes(n.Chain.Native()), covers
+	l := newLedger(tx, n.Chain.Native())
 	for i, s := range tx.steps() {
-		if s.Info.Owner != "" && s.Info.Mint != "" && s.Info.Account != "" { // An account that it makes and closes, as for wrapped SOL, is in neither list.
-			accounts[s.Info.Account] = Holder{s.Info.Owner, chain.Token{Kind: chain.SPL, Address: s.Info.Mint, Decimals: decimals[s.Info.Mint]}}
-		} else if moved, ok := n.moved(s, accounts); ok && moved.BaseUnits != "0" {
+		if moved, ok := l.apply(s); ok && moved.BaseUnits != "0" {
 			moved.Transaction, moved.Block, moved.Place = signature, tx.Slot, strconv.Itoa(i)
 			t.Transfers = append(t.Transfers, moved)
 		}
 	}
-	return t, accounts, nil
+	return t, l.accounts, nil
 }
 
 // steps gives them in the order in which they ran. A program is told by its address, since any can take a name.
@@ -120,31 +125,32 @@ func (tx *transaction) steps() (steps []step) {
 	return steps
 }
 
-// moved names the owners, and not their token accounts.
-func (n Node) moved(s step, accounts map[string]Holder) (t chain.Transfer, ok bool) {
-	info := s.Info
-	from, to := info.Source, cmp.Or(info.Destination, info.NewAccount)
-	switch s.Type {
-	case "transfer", "transferWithSeed", "transferChecked", "transferCheckedWithFee", "createAccount", "createAccountWithSeed":
-	case "mintTo", "mintToChecked":
-		to = info.Account
-	case "burn", "burnChecked":
-		from = info.Account
-	default:
-		return t, false
+// changes compares the balances before and after: the coin's by account, and the tokens' by owner.
+func (tx *transaction) changes(coin chain.Token) (changes []chain.Change) {
+	note := func(owner string, t chain.Token, gain *big.Int) {
+		if gain.Sign() != 0 {
+			changes = append(changes, chain.Change{Owner: owner, Asset: t.Of(gain)})
+		}
 	}
-	if info.Lamports != nil {
-		return chain.Transfer{Asset: n.Chain.Native().Of(&info.Lamports.Int), From: from, To: to}, true
+	keys, before, after := tx.Transaction.Message.AccountKeys, tx.Meta.PreBalances, tx.Meta.PostBalances
+	for i := range min(len(keys), len(before), len(after)) {
+		note(keys[i].Pubkey, coin, new(big.Int).Sub(&after[i].Int, &before[i].Int))
 	}
-	of := accounts[from].token
-	if of.Decimals == nil {
-		of = cmp.Or(accounts[to].token, of, chain.Token{Kind: chain.SPL, Address: info.Mint})
+	total := func(balances []tokenBalance, like *tokenBalance) *big.Int {
+		sum := new(big.Int)
+		for _, b := range balances {
+			if b.Owner == like.Owner && b.Mint == like.Mint {
+				sum.Add(sum, &b.UITokenAmount.Amount.Int)
+			}
+		}
+		return sum
 	}
-	if info.TokenAmount != nil {
-		info.Amount, of.Decimals = &info.TokenAmount.Amount, &info.TokenAmount.Decimals
+	noted := map[[2]string]bool{}
+	for _, b := range slices.Concat(tx.Meta.PreTokenBalances, tx.Meta.PostTokenBalances) {
+		if key := [2]string{b.Owner, b.Mint}; !noted[key] {
+			noted[key] = true
+			note(b.Owner, b.holder().token, new(big.Int).Sub(total(tx.Meta.PostTokenBalances, &b), total(tx.Meta.PreTokenBalances, &b)))
+		}
 	}
-	if info.Amount == nil {
-		return t, false
-	}
-	return chain.Transfer{Asset: of.Of(&info.Amount.Int), From: cmp.Or(accounts[from].Owner, from), To: cmp.Or(accounts[to].Owner, to)}, true
+	return changes
 }

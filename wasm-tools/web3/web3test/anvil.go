@@ -113,6 +113,11 @@ func (a Anvil) Use(contract, signature string, arguments ...string) string {
 	return a.mined(map[string]any{"to": contract, "data": fmt.Sprintf("%#x", data)})["transactionHash"].(string)
 }
 
+// Relay puts a contract at an address. It pays what it is sent to another, by the opcode CALL, and then ends by the given code.
+func (a Anvil) Relay(at, to, ending string) {
+	a.Call("anvil_setCode", at, "0x5f5f5f5f3473"+to[2:]+"5af1"+ending)
+}
+
 // Mine adds empty blocks.
 func (a Anvil) Mine(blocks int) { a.Call("anvil_mine", fmt.Sprintf("%#x", blocks)) }
 

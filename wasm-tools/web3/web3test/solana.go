@@ -47,6 +47,9 @@ type Tx struct {
 	Accounts     []TokenAccount
 	Outer, Inner []Object
 	Failed       bool
+	// After are the token accounts as it leaves them, if that differs. Gains are in lamports, by account.
+	After []TokenAccount
+	Gains map[string]int
 
 	signature string
 	slot      int
@@ -66,6 +69,15 @@ func Payment(from, to string, lamports uint64) Tx {
 func TokenPayment(from, to TokenAccount, amount string) Tx {
 	return Tx{Payer: from.Owner, Accounts: []TokenAccount{from, to}, Outer: []Object{
 		Instruction(cmp.Or(from.Program, TokenProgram), "transfer", Object{"source": from.Address, "destination": to.Address, "amount": amount, "authority": from.Owner}),
+	}}
+}
+
+// HandOver gives a token account another owner, whom it does not name.
+func HandOver(account TokenAccount, to string) Tx {
+	after := account
+	after.Owner = to
+	return Tx{Payer: account.Owner, Accounts: []TokenAccount{account}, After: []TokenAccount{after}, Outer: []Object{
+		Instruction(TokenProgram, "setAuthority", Object{"account": account.Address, "authority": account.Owner, "authorityType": "accountOwner", "newAuthority": to}),
 	}}
 }
 
@@ -95,6 +107,9 @@ type Solana struct {
 	Fail func(method string) Object
 	// Throttled counts the requests that were past the limits.
 	Throttled int
+	// Devnet puts it on that network. Pruned is how many of the oldest transactions it no longer has.
+	Devnet bool
+	Pruned int
 
 	slot    int
 	txs     []*Tx
@@ -214,6 +229,16 @@ func (s *Solana) answer(r request) (result any, failure Object) {
 	switch r.Method {
 	case "getSlot":
 		return s.slot, nil
+	case "getGenesisHash":
+		if s.Devnet {
+			return "EtWTRABZaYq6iMfeYKouRu166VU2xqa1wcaWoxPkrZBG", nil
+		}
+		return "5eykt4UsFv8P8NJdTREpY1vzqKqZKvdpKuc147dw2N9d", nil
+	case "getFirstAvailableBlock":
+		if s.Pruned > 0 {
+			return s.txs[s.Pruned-1].slot + 1, nil
+		}
+		return 0, nil
 	case "getBalance":
 		return valued(s.Lamports[first]), nil
 	case "getMultipleAccounts":
@@ -232,7 +257,7 @@ func (s *Solana) answer(r request) (result any, failure Object) {
 		}
 		return valued(list), nil
 	case "getSignaturesForAddress":
-		for _, tx := range slices.Backward(s.txs) {
+		for _, tx := range slices.Backward(s.txs[s.Pruned:]) {
 			if options.Before == "" && len(list) < min(cmp.Or(options.Limit, 1000), 1000) && slices.Contains(tx.keys(), first) {
 				list = append(list, Object{"signature": tx.signature, "slot": tx.slot, "err": tx.err(), "memo": nil, "confirmationStatus": "finalized"})
 			} else if tx.signature == options.Before {
@@ -241,7 +266,7 @@ func (s *Solana) answer(r request) (result any, failure Object) {
 		}
 		return list, nil
 	case "getTransaction":
-		if at := slices.IndexFunc(s.txs, func(tx *Tx) bool { return tx.signature == first }); at < 0 {
+		if at := slices.IndexFunc(s.txs, func(tx *Tx) bool { return tx.signature == first }); at < s.Pruned {
 			return nil, nil
 		} else if options.MaxSupportedTransactionVersion != nil {
 			return s.txs[at].parsed(), nil
@@ -252,19 +277,30 @@ func (s *Solana) answer(r request) (result any, failure Object) {
 }
 
 func (tx *Tx) parsed() Object {
-	var keys, balances []Object
+	const rich = 1_000_000_000_000
+	var keys []Object
+	var before, after []int
 	for _, key := range tx.keys() {
-		keys = append(keys, Object{"pubkey": key, "source": "lookupTable"})
+		keys, before, after = append(keys, Object{"pubkey": key, "source": "lookupTable"}), append(before, rich), append(after, rich+tx.Gains[key])
 	}
-	for i, a := range tx.Accounts {
-		balances = append(balances, Object{"accountIndex": i + 1, "mint": a.Mint, "owner": a.Owner, "uiTokenAmount": a.amount()})
+	left := tx.After
+	if left == nil {
+		left = tx.Accounts
 	}
 	return Object{
 		"slot": tx.slot, "blockTime": 1_800_000_000, "version": 0,
 		"transaction": Object{"signatures": []string{tx.signature}, "message": Object{"accountKeys": keys, "instructions": tx.Outer}},
 		"meta": Object{
-			"err": tx.err(), "fee": 5000, "preTokenBalances": balances, "postTokenBalances": balances,
+			"err": tx.err(), "fee": 5000, "preBalances": before, "postBalances": after,
+			"preTokenBalances": tokenBalances(tx.Accounts), "postTokenBalances": tokenBalances(left),
 			"innerInstructions": []Object{{"index": 0, "instructions": tx.Inner}},
 		},
 	}
+}
+
+func tokenBalances(accounts []TokenAccount) (balances []Object) {
+	for i, a := range accounts {
+		balances = append(balances, Object{"accountIndex": i + 1, "mint": a.Mint, "owner": a.Owner, "uiTokenAmount": a.amount()})
+	}
+	return balances
 }
