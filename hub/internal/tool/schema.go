@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/big"
 	"regexp"
 	"slices"
 
@@ -51,9 +52,25 @@ func (s Schema) Check(text []byte) (key string, err error) {
 		return key, err
 	}
 	if where := failurePath.FindStringSubmatch(err.Error()); where != nil && where[1] != "" {
-		return where[1], fmt.Errorf("%s: %s", where[1], err.Error()[len(where[0]):])
+		return where[1], fmt.Errorf("%s: %s", where[1], withPlainNumbers(err.Error()[len(where[0]):]))
 	}
 	return "", err
+}
+
+// outOfBounds matches how the validator compares a number, as in "maximum: 300/1 is greater than 255.000000".
+var outOfBounds = regexp.MustCompile(`^\w+: (-?\d+/\d+) (is [a-z ]+) (-?\d+\.\d+)$`)
+
+func withPlainNumbers(failure string) string {
+	parts := outOfBounds.FindStringSubmatch(failure)
+	if parts == nil {
+		return failure
+	}
+	plain := func(number string) []byte {
+		exact, _ := new(big.Rat).SetString(number)
+		nearest, _ := exact.Float64()
+		return store.JSON(nearest)
+	}
+	return fmt.Sprintf("%s %s %s", plain(parts[1]), parts[2], plain(parts[3]))
 }
 
 // CheckKeys is Check for an object's keys alone.

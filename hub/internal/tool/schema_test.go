@@ -33,3 +33,15 @@ func TestNoSchemaKeepsTheHubBusy(t *testing.T) {
 		}
 	}
 }
+
+func TestNumberOutOfBoundsIsToldAsItWasWritten(t *testing.T) {
+	schema, err := ParseSchema([]byte(`{"type": "object", "properties": {"limit": {"exclusiveMinimum": -0.5, "maximum": 255, "multipleOf": 0.25}}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for number, want := range map[string]string{"300": "greater than 255", "-0.75": "less than or equal to -0.5", "0.1": "not a multiple of 0.25"} {
+		if _, err := schema.Check([]byte(`{"limit": ` + number + "}")); fmt.Sprint(err) != "limit: "+number+" is "+want {
+			t.Errorf("%s: got %v", number, err)
+		}
+	}
+}
