@@ -22,15 +22,20 @@ func NewID() string {
 // Names lists, in order, what follows the prefix in each record's key.
 func (s *Store) Names(prefix string) ([]string, error) { return s.FirstNames(prefix, -1) }
 
-// Resolve gives the id of the one record under "kind/" whose id starts as typed.
+// Resolve is ResolveListed for a kind that has a command of its own name.
 func (s *Store) Resolve(kind, typed string) (string, error) {
+	return s.ResolveListed(kind, typed, "hubbub "+kind+" list")
+}
+
+// ResolveListed gives the id of the one record under "kind/" whose id starts as typed. If there is none, it names the command that lists them.
+func (s *Store) ResolveListed(kind, typed, listedBy string) (string, error) {
 	start := strings.ToLower(typed)
 	rest, err := s.FirstNames(kind+"/"+start, 2)
 	switch {
 	case err != nil:
 		return "", err
 	case len(rest) == 0 || typed == "":
-		return "", refusal.NotFound.Errorf("no %s has an id that starts with %q; see `hubbub %[1]s list`", kind, typed)
+		return "", refusal.NotFound.Errorf("no %s has an id that starts with %.80q; see `%s`", kind, typed, listedBy)
 	case len(rest) > 1:
 		return "", refusal.Invalid.Errorf("more than one %s has an id that starts with %q; give more of it", kind, typed)
 	}

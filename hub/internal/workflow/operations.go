@@ -123,10 +123,7 @@ func (w *Workflows) command(who auth.Caller, typed string, do func(*execution), 
 }
 
 func (w *Workflows) resolve(typed string) (string, error) {
-	id, err := w.store.Resolve(kind, typed)
-	if refusal.CodeOf(err) == refusal.NotFound {
-		err = refusal.NotFound.Errorf("no execution has an id that starts with %.80q; see `hubbub workflow list`", typed)
-	}
+	id, err := w.store.ResolveListed(kind, typed, "hubbub workflow list")
 	return id, retention.Explain(w.store, listStream, err)
 }
 
