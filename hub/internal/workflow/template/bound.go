@@ -56,7 +56,7 @@ type metering struct{}
 
 func (metering) Visit(node *ast.Node) {
 	through := func(name string, value ast.Node) ast.Node {
-		return &ast.CallNode{Callee: &ast.IdentifierNode{Value: name}, Arguments: []ast.Node{&ast.IdentifierNode{Value: meterName}, value}}
+		return call(name, &ast.IdentifierNode{Value: meterName}, value)
 	}
 	switch n := (*node).(type) {
 	case *ast.PredicateNode:

@@ -1,13 +1,11 @@
 package template
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/expr-lang/expr"
@@ -60,24 +58,33 @@ func compile(path, source string) (t Template, err error) {
 	}
 	program, err := expr.Compile(source, declared...) // The bounds hide types, and so some mistakes.
 	if err == nil {
-		program, err = expr.Compile(source, append(declared, bounds()...)...)
+		program, err = expr.Compile(source, slices.Concat(declared, misses(), overflows(), bounds())...)
 	}
 	if err != nil {
 		return t, explain(source, err)
 	}
 	t.literals = found.literals
 	t.render = func(scope Scope) (any, error) {
-		values := make(map[string]any, len(keys))
+		missed := new(miss)
+		values := map[string]any{missName: missed}
 		for _, key := range keys {
 			values[key] = Decode(scope(key))
 		}
 		value, err := run(program, values)
+		if err == nil && value == nil && missed.object != nil { // It would vanish from a text.
+			err = missed
+		}
 		if err != nil {
 			return nil, explain(source, err)
 		}
 		return withTextKeys(value), nil
 	}
 	return t, nil
+}
+
+// call makes the node with which a patch calls one of its functions.
+func call(name string, arguments ...ast.Node) ast.Node {
+	return &ast.CallNode{Callee: &ast.IdentifierNode{Value: name}, Arguments: arguments}
 }
 
 func explain(source string, err error) error {
@@ -112,54 +119,4 @@ func withTextKeys(value any) any {
 		return list
 	}
 	return value
-}
-
-// Decode reads JSON. A number that neither an int nor a float holds exactly keeps its digits, and is no use in sums.
-func Decode(text json.RawMessage) (value any) {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	_ = decoder.Decode(&value) // Nothing at all is nil.
-	return withNumbers(value)
-}
-
-func withNumbers(value any) any {
-	switch v := value.(type) {
-	case []any:
-		for i := range v {
-			v[i] = withNumbers(v[i])
-		}
-	case map[string]any:
-		for key := range v {
-			v[key] = withNumbers(v[key])
-		}
-	case json.Number:
-		const exactDigits = 17
-		mantissa, _, _ := strings.Cut(strings.ToLower(string(v)), "e")
-		if whole, err := strconv.Atoi(string(v)); err == nil {
-			return whole
-		} else if number, err := v.Float64(); err == nil && strings.ContainsAny(string(v), ".eE") && len(strings.Trim(mantissa, "-0.")) <= exactDigits+1 {
-			return number
-		}
-	}
-	return value
-}
-
-// JSON writes a value with its text as it is.
-func JSON(value any) (json.RawMessage, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
-}
-
-// Text gives a value as it stands within a text: a string as it is, nil as nothing, and the rest as JSON.
-func Text(value any) string {
-	if text, isText := value.(string); isText || value == nil {
-		return text
-	}
-	if text, err := JSON(value); err == nil {
-		return string(text)
-	}
-	return fmt.Sprint(value) // Such as the infinity of a division by zero.
 }
