@@ -104,22 +104,32 @@ func (w *Workflows) changed(t config.Trigger, body []byte) (*occasion, error) {
 	if change.Revived { // What was deleted may have been taken out for a reason.
 		diff = document.Diff{}
 	}
-	shares, sharesErr := d.Shares(auth.Owner)
-	readers := []string{}
-	for _, share := range shares {
-		if share.Outgoing && share.Project == project.ID && share.State == document.Active {
-			readers = append(readers, share.Peer)
-		}
-	}
+	readers, sharesErr := w.readers(change.DocID, content.Text)
 	clip := func(text string) string { return strings.ToValidUTF8(text[:min(len(text), maxText)], "") }
 	name := project.Name + "/" + change.DocID.Name()
 	return &occasion{
 		by: "a change of " + name, request: fmt.Sprintf("%s has changed to version %d.", name, change.Version),
-		from: []string{fromDocument}, Cause: capability.Cause{FromPeer: project.Origin != ""},
+		from: []string{fromDocument}, Cause: capability.Cause{FromPeer: content.Origin != ""},
 		details: map[string]any{
 			"kind": "document", "doc_id": change.DocID, "name": name, "space": space.Name, "project": project.Name, "type": change.DocID.Type(),
-			"version": change.Version, "previous_version": diff.From, "origin": project.Origin, "shared_with": readers,
+			"version": change.Version, "previous_version": diff.From, "origin": content.Origin, "shared_with": readers,
 			"content": clip(content.Text), "diff": clip(diff.Diff), "truncated": max(len(content.Text), len(diff.Diff)) > maxText,
 		},
 	}, cmp.Or(contentErr, diffErr, sharesErr)
+}
+
+// readers names the peers that a version is shared with. A share leaves out the hub's secrets, and each config that it does not name.
+func (w *Workflows) readers(id document.ID, text string) ([]string, error) {
+	shares, err := w.documents.Shares(auth.Owner)
+	readers := []string{}
+	for _, share := range shares {
+		named := id.Type() != "config" || slices.Contains(share.Configs, strings.TrimPrefix(id.Name(), "config/"))
+		if share.Outgoing && share.Project == id.Project() && share.State == document.Active && named {
+			readers = append(readers, share.Peer)
+		}
+	}
+	if len(readers) > 0 && w.agents.OwnSecrets().Check(id.Name(), text) != nil {
+		return []string{}, err
+	}
+	return readers, err
 }
