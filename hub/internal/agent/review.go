@@ -86,7 +86,7 @@ func (t *turn) grade(key, grader, criteria string, history []model.Message, task
 	return readGrade(reply.Text)
 }
 
-// evidence gives every tool call of the turn and of its delegates, in full.
+// evidence gives every tool call of the turn and of its delegates, in full. It lacks only what a delegate that ended before a restart has recalled.
 func (t *turn) evidence() (evidence []string, err error) {
 	err = t.runner.Store.View(func(s *store.Snapshot) error {
 		arguments := map[string]string{}
@@ -94,6 +94,9 @@ func (t *turn) evidence() (evidence []string, err error) {
 			if call.Type == tool.TypeCall {
 				arguments[call.Key] = call.Arguments
 			} else if call.Type == tool.TypeResult && call.Tool != tool.Todos && strings.HasPrefix(call.Key, t.path) {
+				if output, atHand := t.recalled.Load(call.Key); atHand {
+					call.Output = output.(string)
+				}
 				evidence = append(evidence, Quoted("Evidence, from a call by "+call.Agent, call.Tool+" "+arguments[call.Key]+"\n"+toolMessage(call).Text))
 			}
 		}

@@ -28,6 +28,8 @@ type run struct {
 	// readOnly says that no turn has a tool that writes.
 	readOnly          bool
 	tainted, readTool atomic.Bool
+	// recalled has, by key, the results that the journal does not keep.
+	recalled sync.Map
 
 	ctx  context.Context
 	stop context.CancelCauseFunc

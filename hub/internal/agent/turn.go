@@ -148,7 +148,10 @@ func (t *turn) call(ctx context.Context, call tool.Call) (output []byte, err err
 		defer t.occupy()()
 	}
 	call.Network = t.leaves(call)
-	return t.runner.Gate.Call(context.WithValue(ctx, turnKey{}, t), &t.caller, call)
+	if output, err = t.runner.Gate.Call(context.WithValue(ctx, turnKey{}, t), &t.caller, call); tool.Recalls(call.Name) {
+		t.recalled.Store(call.Key, string(output))
+	}
+	return output, err
 }
 
 // The kinds of text in a run's draft.

@@ -86,7 +86,7 @@ func recalled(messages []model.Message) (work []model.Message) {
 		}
 		work[i].Calls = slices.Clone(m.Calls)
 		for j, call := range m.Calls {
-			if fromMemory[call.ID] = call.Name == tool.MemorySearch || call.Name == tool.MemoryGraph; len(call.Arguments) > maxRecalled {
+			if fromMemory[call.ID] = tool.Recalls(call.Name); len(call.Arguments) > maxRecalled {
 				work[i].Calls[j].Arguments = "{}"
 			}
 		}

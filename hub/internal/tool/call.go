@@ -32,13 +32,14 @@ func (g *Gate) Try(ctx context.Context, who auth.Caller, name, arguments string)
 }
 
 // Call takes a call through the gate: budget, whitelist, schema, approval,
-// deadline, size cap and journal. One that has a result from before a restart gives that.
+// deadline, size cap and journal. One that has a result from before a restart gives that, or recalls anew.
 func (g *Gate) Call(ctx context.Context, caller *Caller, call Call) ([]byte, error) {
 	p := passage{g, caller, call, caller.Run.Past(call.Key)}
-	if result, done := p.past[TypeResult]; done && result.Error != "" {
-		return nil, errors.New(result.Error)
-	} else if done {
-		return []byte(result.Output), nil
+	before, done := p.past[TypeResult]
+	if done && before.Error != "" {
+		return nil, errors.New(before.Error)
+	} else if done && !Recalls(call.Name) {
+		return []byte(before.Output), nil
 	}
 	if result, done := p.past[Inherited]; done {
 		return []byte(result.Output), p.journal(result)
@@ -51,6 +52,8 @@ func (g *Gate) Call(ctx context.Context, caller *Caller, call Call) ([]byte, err
 	}
 	if err != nil && errors.Is(context.Cause(ctx), ErrSuspended) {
 		return nil, ErrSuspended
+	} else if done {
+		return output, err
 	}
 	result := Record{Type: TypeResult, Output: string(output), FromPeer: err == nil && use.FromPeer}
 	if err != nil {
@@ -58,8 +61,14 @@ func (g *Gate) Call(ctx context.Context, caller *Caller, call Call) ([]byte, err
 	} else if result.FromPeer {
 		caller.Run.Taint()
 	}
+	if err == nil && Recalls(call.Name) {
+		result.Output = notKept
+	}
 	return output, errors.Join(err, p.journal(result))
 }
+
+// notKept stands in the journal for what a tool has recalled.
+const notKept = `"[what memory gave is not kept]"`
 
 // admit says no more of a tool off the whitelist than of one that does not exist.
 func (p passage) admit(ctx context.Context) (*entry, error) {

@@ -40,6 +40,9 @@ var BuiltIn = []string{
 	WhiteboardRead, WhiteboardWrite, MemorySave, MemorySearch, MemoryGraph, MemoryPublish,
 }
 
+// Recalls reports whether a tool gives memories. A person may delete those, so only the run that has asked keeps its result, and only while it lasts.
+func Recalls(name string) bool { return name == MemorySearch || name == MemoryGraph }
+
 // Tool is a named function, as its owner hands it to the gate.
 type Tool struct {
 	Name        string          `json:"name"`
