@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/memory/prose"
@@ -28,13 +29,19 @@ Reply with one JSON object and nothing else: {"notes": [NOTE, ...]}. The list ma
 "entities": the people, firms, places and things that it names
 "relations": [{"subject": ENTITY, "predicate": TEXT, "object": ENTITY}, ...]
 "sources": the numbers of the messages that it comes from
-"replaces": the ids of the notes that it corrects, or that say the same and merge into it. Replace a published note only if it is now wrong
+"replaces": the ids of the notes that it corrects, or that say the same and merge into it. Keep all of their words and relations that still hold. Replace a published note only if it is now wrong
 "due": only if the person wants to be reminded: when, as YYYY-MM-DD HH:MM. Write "none" to call off the reminder of a note that it replaces`
 
 // ReflectionOrigin is that of a reflection's runs.
 const ReflectionOrigin = "a reflection"
 
-const maxKnown, maxDrawn = 30, 60
+const (
+	maxKnown, maxDrawn = 30, 60
+	// maxShown is how many characters of a known note a model is shown. It cannot replace a longer one, as the rest would be lost.
+	maxShown = 500
+)
+
+func (m Memory) shownWhole() bool { return utf8.RuneCountInString(m.Text) <= maxShown }
 
 // drawn is a note as a model writes it. What does not decide the fact is taken as it comes.
 type drawn struct {
@@ -128,7 +135,11 @@ func (r reading) prompt() *contract.Prompt {
 	var material []string
 	for _, n := range r.known {
 		part := n.recalledBy(r.agent, r.now.Location())[0]
-		part.Text = clip(part.Text, 500)
+		if part.Text = clip(part.Text, maxShown); !n.shownWhole() {
+			part.Label += ", which is shown in part and cannot be replaced"
+		} else if n.Relations != nil {
+			part.Text += clip(fmt.Sprintf("\nIts relations: %q", n.Relations), maxShown)
+		}
 		material = append(material, part.String())
 	}
 	for i, m := range r.messages {
@@ -181,7 +192,7 @@ func (r reading) note(d drawn) (Memory, error) {
 	for _, old := range r.known {
 		sibling := slices.ContainsFunc(old.Source.Memories, func(id string) bool { return slices.Contains(n.Source.Memories, id) })
 		switch replaced := old.ID != "" && slices.ContainsFunc(d.Replaces, func(id string) bool { return len(id) > 3 && strings.HasPrefix(old.ID, id) }); {
-		case replaced && n.outranks(old):
+		case replaced && n.outranks(old) && old.shownWhole():
 			if n.Replaces = append(n.Replaces, old.ID); n.Due.IsZero() && old.Reminder == "" && !calledOff { // A merge must not lose a reminder.
 				n.Due = old.Due
 			}

@@ -134,6 +134,13 @@ func (ms *Memories) write(tx *store.Tx, n Memory) (Memory, error) {
 		if old.ID == n.ID || old.superseded() || !told.outranks(old) || slices.Contains(n.Replaces, old.ID) {
 			continue
 		}
+		if told.Source.How != ByHand && trust(old.Origin) >= trust(told.Origin) { // A model leaves out what it has not been shown, or overlooks.
+			heir, fits := n.succeeding(old)
+			if !fits {
+				continue
+			}
+			n = heir
+		}
 		if old.Due.Equal(n.Due) {
 			n.Reminder = cmp.Or(n.Reminder, old.Reminder)
 		}

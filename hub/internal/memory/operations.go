@@ -39,6 +39,10 @@ func (ms *Memories) shelf(who auth.Caller, name string) (string, error) {
 	})
 }
 
+func (ms *Memories) resolve(typed string) (string, error) {
+	return ms.store.ResolveListed(kind, typed, "hubbub memory list AGENT")
+}
+
 // Addition is a note that a person gives an agent.
 type Addition struct {
 	Draft
@@ -75,7 +79,7 @@ type Correction struct {
 
 // Correct changes a note.
 func (ms *Memories) Correct(who auth.Caller, typed string, c Correction) (Memory, error) {
-	id, err := ms.store.Resolve(kind, typed)
+	id, err := ms.resolve(typed)
 	if err = cmp.Or(who.May(auth.Admin), err); err != nil {
 		return Memory{}, err
 	}
@@ -108,9 +112,7 @@ func (ms *Memories) Correct(who auth.Caller, typed string, c Correction) (Memory
 // over gives the draft of a corrected note.
 func (c Correction) over(old Memory) Draft {
 	text := *cmp.Or(c.Text, &old.Text)
-	dropped := func(name string) bool {
-		return strings.Contains(strings.ToLower(old.Text), strings.ToLower(name)) && !strings.Contains(strings.ToLower(text), strings.ToLower(name))
-	}
+	dropped := func(name string) bool { return mentions(old.Text, name) && !mentions(text, name) }
 	relations := slices.DeleteFunc(slices.Clone(*cmp.Or(c.Relations, &old.Relations)), func(r Relation) bool {
 		return (c.Relations == nil || slices.Contains(old.Relations, r)) && (dropped(r.Subject) || dropped(r.Object))
 	})
@@ -122,7 +124,7 @@ func (c Correction) over(old Memory) Draft {
 
 // Show gives the memory whose id starts as typed.
 func (ms *Memories) Show(who auth.Caller, typed string) (m Memory, err error) {
-	id, err := ms.store.Resolve(kind, typed)
+	id, err := ms.resolve(typed)
 	if err = cmp.Or(who.May(auth.Read), err); err == nil {
 		_, err = ms.store.Get(recordPrefix+id, &m)
 	}

@@ -97,7 +97,9 @@ func (ms *Memories) search(ctx context.Context, turn agent.Remembering, argument
 
 func (ms *Memories) relations(_ context.Context, turn agent.Remembering, walk Walk) (string, error) {
 	graph, err := ms.walk(shelvesOf(turn.Occasion), walk)
-	if err != nil || len(graph.Edges) == 0 {
+	if len(graph.Edges) == 0 && graph.More {
+		return "The search was cut short, so there may still be such a relation. Ask about one entity, or two that are nearer.", err
+	} else if len(graph.Edges) == 0 {
 		return "You know of no such relation.", err
 	}
 	given := make([]agent.Recalled, len(graph.Edges))

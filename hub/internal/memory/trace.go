@@ -29,13 +29,27 @@ func (t *trace) doom(m Memory, loss Loss) (isNew bool) {
 	return isNew
 }
 
+// heirs dooms the notes that one has been merged into, and so on from those.
+func (t *trace) heirs(s *store.Snapshot, n Memory) {
+	for heir, seen := n, map[string]bool{n.ID: true}; heir.superseded() && !seen[heir.CorrectedBy]; {
+		var found bool
+		if heir, found = load(s, heir.CorrectedBy); !found || !heir.absorbs(s, n) {
+			return
+		}
+		seen[heir.ID] = true
+		t.doom(heir, LostAll)
+	}
+}
+
 // kin dooms a memory with the notes that were drawn from it, or the messages that it and its earlier versions were drawn from.
 func (t *trace) kin(s *store.Snapshot, m Memory) {
 	t.doom(m, LostAll)
+	t.heirs(s, m)
 	if t.tellings = append(t.tellings, m); m.Type == Message {
 		for drawn := range under(s, drawnPrefix+m.ID, "", store.Ascending) {
 			if drawn.Type == Note && t.doom(drawn, LostAll) {
 				t.tellings = append(t.tellings, drawn, m.behind(drawn))
+				t.heirs(s, drawn)
 			}
 		}
 		return
@@ -145,6 +159,7 @@ func (t *trace) notesOf(s *store.Snapshot, marks prose.Words) {
 		for n := range under(s, drawnPrefix+id, "", store.Ascending) {
 			if own := prose.MarksOf(n.Text); n.Type == Note && (3*own.Shared(marks) >= 2*len(own) || own.Shared(figures) > 0) {
 				t.doom(n, LostAll)
+				t.heirs(s, n)
 			}
 		}
 	}
