@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,32 +23,29 @@ type Todo struct {
 // Tools gives the tools with which an agent plans and delegates. They change
 // nothing outside the run, so they never ask, and are taken up after a restart.
 func Tools() []tool.Tool {
-	return []tool.Tool{{
-		Name: tool.Todos, Source: tool.Hub, ReadOnly: true, Run: writeTodos,
-		Description: "Keeps your plan for a task of several steps. Give the whole list each time, and update it as you go.",
-		Schema: json.RawMessage(`{"type":"object","required":["todos"],"properties":{"todos":{"type":"array","maxItems":100,"items":{` +
-			`"type":"object","required":["content","status"],"properties":{"id":{"description":"By default its place in the list"},"content":{"type":"string"},` +
-			`"status":{"type":"string","enum":["pending","in_progress","completed"]}}}}}}`),
-	}, {
-		Name: tool.Task, Source: tool.Hub, ReadOnly: true, Untimed: true, Run: delegate,
-		Description: "Hands a task to one of your agents, and gives its answer.",
-		Schema: json.RawMessage(`{"type":"object","required":["subagent_type","description"],"properties":{` +
-			`"subagent_type":{"type":"string","description":"The agent's name"},` +
-			`"description":{"type":"string","description":"The whole task, with all that the agent needs to know"}}}`),
-	}}
+	return []tool.Tool{
+		tool.Define(tool.Tool{
+			Name: tool.Todos, ReadOnly: true,
+			Description: "Keeps your plan for a task of several steps. Give the whole list each time, and update it as you go.",
+		}, writeTodos),
+		tool.Define(tool.Tool{
+			Name: tool.Task, ReadOnly: true, Untimed: true,
+			Description: "Hands a task to one of your agents, and gives its answer.",
+		}, delegate),
+	}
+}
+
+// todoList is a plan as a model writes it.
+type todoList struct {
+	Todos []struct {
+		ID      any    `json:"id,omitempty" doc:"By default its place in the list"`
+		Content string `json:"content"`
+		Status  string `json:"status" enum:"pending,in_progress,completed"`
+	} `json:"todos" maxItems:"100"`
 }
 
 // writeTodos keeps nothing itself: the plan is its last result in the journal.
-func writeTodos(_ context.Context, arguments []byte) ([]byte, error) {
-	var plan struct {
-		Todos []struct {
-			ID              any
-			Content, Status string
-		}
-	}
-	if err := json.Unmarshal(arguments, &plan); err != nil {
-		return nil, err
-	}
+func writeTodos(_ context.Context, plan todoList) ([]Todo, error) {
 	todos := []Todo{}
 	for i, item := range plan.Todos {
 		if item.ID == nil || item.ID == "" {
@@ -57,32 +53,31 @@ func writeTodos(_ context.Context, arguments []byte) ([]byte, error) {
 		}
 		todos = append(todos, Todo{fmt.Sprint(item.ID), item.Content, item.Status})
 	}
-	return json.Marshal(todos)
+	return todos, nil
 }
 
 // Task is the arguments of a delegation.
 type Task struct {
-	Agent string `json:"subagent_type"`
-	Text  string `json:"description"`
+	Agent string `json:"subagent_type" doc:"The agent's name"`
+	Text  string `json:"description" doc:"The whole task, with all that the agent needs to know"`
 }
 
-func delegate(ctx context.Context, arguments []byte) ([]byte, error) {
-	var task Task
+func delegate(ctx context.Context, task Task) (string, error) {
 	parent, inRun := ctx.Value(turnKey{}).(*turn)
-	if err := json.Unmarshal(arguments, &task); err != nil || !inRun {
-		return nil, errors.New("only an agent can delegate")
+	if !inRun {
+		return "", errors.New("only an agent can delegate")
 	}
 	if err := parent.mayDelegate(task.Agent); err != nil {
-		return nil, err
+		return "", err
 	}
 	agent, err := parent.runner.Config.Now().Agent(task.Agent)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	child := parent.turnOf(agent, tool.UseOf(ctx).Key)
 	answer, _, err := child.answer(History{}, &contract.Message{Origin: contract.OriginAgent, Text: task.Text})
 	if err != nil {
-		return nil, fmt.Errorf("%s failed: %w%s", agent.Name, err, parent.writes(child.path))
+		return "", fmt.Errorf("%s failed: %w%s", agent.Name, err, parent.writes(child.path))
 	}
 	if agent.Outside != nil {
 		answer.Text = Quoted("From "+agent.Name+", which is outside this hub", answer.Text)
@@ -90,7 +85,7 @@ func delegate(ctx context.Context, arguments []byte) ([]byte, error) {
 	if answer.Verdict != "" && answer.Verdict != Satisfied {
 		answer.Text += "\n\n(This answer has not passed its review: " + answer.Verdict + ".)"
 	}
-	return json.Marshal(answer.Text)
+	return answer.Text, nil
 }
 
 // turnOf gives the turn of a delegate, whose steps lie under the key of the call that hands it its task.

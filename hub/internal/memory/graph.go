@@ -36,9 +36,9 @@ type Graph struct {
 
 // Walk asks for the relations around an entity, for a shortest path between two, or with neither for the newest.
 type Walk struct {
-	Entity string `json:"entity" query:"entity" doc:"In any letter case"`
-	To     string `json:"to" query:"to"`
-	Depth  int    `json:"depth" query:"depth" minimum:"0" maximum:"3" doc:"How many steps around the entity; by default 1"`
+	Entity string `json:"entity,omitempty" query:"entity" doc:"In any letter case"`
+	To     string `json:"to,omitempty" query:"to"`
+	Depth  int    `json:"depth,omitempty" query:"depth" minimum:"0" maximum:"3" doc:"How many steps around the entity; by default 1"`
 }
 
 // Graph walks the relations in an agent's notes and in the team's.

@@ -1,9 +1,7 @@
 package memory
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
@@ -11,52 +9,52 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/tool"
 )
 
-// noteFields are the properties of a Draft, as a model is told them.
-const noteFields = `"text":{"type":"string","description":"One fact, which can be understood with nothing else at hand"},` +
-	`"kind":{"type":"string","enum":["episodic","semantic","procedural"],"description":"What happened, what is so, or how to do something"},` +
-	`"importance":{"type":"integer","minimum":1,"maximum":5,"description":"By default 3. Give 5 only to what must never fade"},` +
-	`"entities":{"type":"array","items":{"type":"string"}},` +
-	`"relations":{"type":"array","items":{"type":"object","required":["subject","predicate","object"],` +
-	`"properties":{"subject":{"type":"string"},"predicate":{"type":"string"},"object":{"type":"string"}}}},` +
-	`"due":{"type":"string","description":"When to remind your person of it, as in 2027-03-01 14:30, tomorrow 9:00 or in 2h"},` +
-	`"replaces":{"type":"array","items":{"type":"string"},"description":"The ids of your notes that it corrects or merges"}`
+// toolDraft is a Draft as a model is told of it.
+type toolDraft struct {
+	Text       string     `json:"text" doc:"One fact, which can be understood with nothing else at hand"`
+	Kind       string     `json:"kind,omitempty" enum:"episodic,semantic,procedural" doc:"What happened, what is so, or how to do something"`
+	Importance int        `json:"importance,omitempty" minimum:"1" maximum:"5" doc:"By default 3. Give 5 only to what must never fade"`
+	Entities   []string   `json:"entities,omitempty"`
+	Relations  []Relation `json:"relations,omitempty"`
+	Due        string     `json:"due,omitempty" doc:"When to remind your person of it, as in 2027-03-01 14:30, tomorrow 9:00 or in 2h"`
+	Replaces   []string   `json:"replaces,omitempty" doc:"The ids of your notes that it corrects or merges"`
+}
 
 // Tools let an agent use its own memory, and the team's.
 func (ms *Memories) Tools() []tool.Tool {
-	const note = `{"type":"object","required":["text"],"properties":{` + noteFields + `}}`
-	return []tool.Tool{{
-		Name: tool.MemorySave, Source: tool.Hub, Unasked: true, Schema: json.RawMessage(note),
-		Description: "Keeps a note for your later threads, or sets a reminder for your person. No other agent sees it.",
-		Run: remembering(func(_ context.Context, turn agent.Remembering, d Draft) (string, error) {
-			return ms.save(turn, d, false)
-		}),
-	}, {
-		Name: tool.MemoryPublish, Source: tool.Hub, Schema: json.RawMessage(note),
-		Description: "Keeps a conclusion as a note that all of this hub's agents can recall.",
-		Run: remembering(func(_ context.Context, turn agent.Remembering, d Draft) (string, error) {
-			return ms.save(turn, d, true)
-		}),
-	}, {
-		Name: tool.MemorySearch, Source: tool.Hub, ReadOnly: true, Run: remembering(ms.search),
-		Description: "Searches your notes, your earlier threads and the team's notes, also those that are too old to come to mind.",
-		Schema:      json.RawMessage(`{"type":"object","required":["query"],"properties":{"query":{"type":"string"}}}`),
-	}, {
-		Name: tool.MemoryGraph, Source: tool.Hub, ReadOnly: true, Run: remembering(ms.relations),
-		Description: "Gives the relations that you know of an entity or, with `to`, the shortest path between two. With neither, the newest.",
-		Schema: json.RawMessage(`{"type":"object","properties":{"entity":{"type":"string"},"to":{"type":"string"},` +
-			`"depth":{"type":"integer","minimum":1,"maximum":3,"description":"How many steps around the entity"}}}`),
-	}}
+	saving := func(publish bool) func(context.Context, toolDraft) (string, error) {
+		return remembering(func(_ context.Context, turn agent.Remembering, d toolDraft) (string, error) {
+			return ms.save(turn, Draft(d), publish)
+		})
+	}
+	return []tool.Tool{
+		tool.Define(tool.Tool{
+			Name: tool.MemorySave, Unasked: true,
+			Description: "Keeps a note for your later threads, or sets a reminder for your person. No other agent sees it.",
+		}, saving(false)),
+		tool.Define(tool.Tool{
+			Name:        tool.MemoryPublish,
+			Description: "Keeps a conclusion as a note that all of this hub's agents can recall.",
+		}, saving(true)),
+		tool.Define(tool.Tool{
+			Name: tool.MemorySearch, ReadOnly: true,
+			Description: "Searches your notes, your earlier threads and the team's notes, also those that are too old to come to mind.",
+		}, remembering(ms.search)),
+		tool.Define(tool.Tool{
+			Name: tool.MemoryGraph, ReadOnly: true,
+			Description: "Gives the relations that you know of an entity or, with `to`, the shortest path between two. With neither, the newest.",
+		}, remembering(ms.relations)),
+	}
 }
 
-func remembering[Arguments any](run func(context.Context, agent.Remembering, Arguments) (string, error)) func(context.Context, []byte) ([]byte, error) {
-	return func(ctx context.Context, text []byte) ([]byte, error) {
-		var arguments Arguments
+// remembering refuses a turn that may not use its agent's memory.
+func remembering[In any](run func(context.Context, agent.Remembering, In) (string, error)) func(context.Context, In) (string, error) {
+	return func(ctx context.Context, arguments In) (string, error) {
 		turn, err := agent.RememberingOf(ctx)
-		if err = cmp.Or(err, json.Unmarshal(text, &arguments)); err != nil {
-			return nil, err
+		if err != nil {
+			return "", err
 		}
-		result, err := run(ctx, turn, arguments)
-		return store.JSON(result), err
+		return run(ctx, turn, arguments)
 	}
 }
 
@@ -83,7 +81,11 @@ func (ms *Memories) save(turn agent.Remembering, d Draft, publish bool) (string,
 	return told, nil
 }
 
-func (ms *Memories) search(ctx context.Context, turn agent.Remembering, arguments struct{ Query string }) (string, error) {
+type toolSearch struct {
+	Query string `json:"query"`
+}
+
+func (ms *Memories) search(ctx context.Context, turn agent.Remembering, arguments toolSearch) (string, error) {
 	found, err := ms.find(ctx, finding{shelves: shelvesOf(turn.Occasion), text: arguments.Query, limit: 10, deliberate: true})
 	if err != nil {
 		return "", err

@@ -12,36 +12,36 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/tool"
 	"github.com/hubbub/hubbub/hub/internal/workflow/plan"
-	"github.com/hubbub/hubbub/hub/internal/workflow/template"
 )
 
-type boardCall struct {
-	Key     string
-	Value   json.RawMessage
-	Version int
+type boardRead struct {
+	Key string `json:"key,omitempty"`
+}
+
+type boardWrite struct {
+	Key     string          `json:"key"`
+	Value   json.RawMessage `json:"value" doc:"Any JSON"`
+	Version int             `json:"version,omitempty" doc:"The version that you read. Leave it out for a new key"`
 }
 
 // Tools let an agent use the whiteboard of its step. They change nothing outside the execution, so they never ask.
 func (w *Workflows) Tools() []tool.Tool {
-	return []tool.Tool{{
-		Name: tool.WhiteboardRead, Source: tool.Hub, ReadOnly: true, Run: w.onBoard(readBoard),
-		Description: "Gives a key of the team's whiteboard, with its version and its writer. With no key, it lists them.",
-		Schema:      json.RawMessage(`{"type":"object","properties":{"key":{"type":"string"}}}`),
-	}, {
-		Name: tool.WhiteboardWrite, Source: tool.Hub, ReadOnly: true, Run: w.onBoard(writeBoard),
-		Description: "Writes a key of the team's whiteboard, unless someone has written it since you read it.",
-		Schema: json.RawMessage(`{"type":"object","required":["key","value"],"properties":{"key":{"type":"string"},"value":{"description":"Any JSON"},` +
-			`"version":{"type":"integer","description":"The version that you read. Leave it out for a new key"}}}`),
-	}}
+	return []tool.Tool{
+		tool.Define(tool.Tool{
+			Name: tool.WhiteboardRead, ReadOnly: true,
+			Description: "Gives a key of the team's whiteboard, with its version and its writer. With no key, it lists them.",
+		}, onBoard(w, readBoard)),
+		tool.Define(tool.Tool{
+			Name: tool.WhiteboardWrite, ReadOnly: true,
+			Description: "Writes a key of the team's whiteboard, unless someone has written it since you read it.",
+		}, onBoard(w, writeBoard)),
+	}
 }
 
-func (w *Workflows) onBoard(do func(*execution, *task, *tool.Use, boardCall) (any, error)) func(context.Context, []byte) ([]byte, error) {
-	return func(ctx context.Context, arguments []byte) ([]byte, error) {
-		var asked boardCall
-		var result any
+func onBoard[In any](w *Workflows, do func(*execution, *task, *tool.Use, In) (any, error)) func(context.Context, In) (any, error) {
+	return func(ctx context.Context, asked In) (result any, err error) {
 		use, failure := tool.UseOf(ctx), errors.New("only a running step of a workflow has a whiteboard")
-		err := json.Unmarshal(arguments, &asked)
-		if use.Step != "" && err == nil {
+		if use.Step != "" {
 			err = w.store.Update(func(tx *store.Tx) error {
 				return w.onTask(tx, use.Step, func(x *execution, t *task) error {
 					if t.state == Running {
@@ -51,14 +51,11 @@ func (w *Workflows) onBoard(do func(*execution, *task, *tool.Use, boardCall) (an
 				})
 			})
 		}
-		if err = cmp.Or(err, failure); err != nil {
-			return nil, err
-		}
-		return template.JSON(result)
+		return result, cmp.Or(err, failure)
 	}
 }
 
-func readBoard(x *execution, _ *task, use *tool.Use, asked boardCall) (any, error) {
+func readBoard(x *execution, _ *task, use *tool.Use, asked boardRead) (any, error) {
 	last := x.board[asked.Key]
 	switch use.FromPeer = x.tainted; {
 	case asked.Key == "":
@@ -69,7 +66,7 @@ func readBoard(x *execution, _ *task, use *tool.Use, asked boardCall) (any, erro
 	return map[string]any{"key": asked.Key, "version": last.Version, "by": last.By, "value": last.value}, nil
 }
 
-func writeBoard(x *execution, t *task, use *tool.Use, asked boardCall) (any, error) {
+func writeBoard(x *execution, t *task, use *tool.Use, asked boardWrite) (any, error) {
 	call := use.Step + " " + use.Key
 	if i := slices.IndexFunc(x.writes, func(w Write) bool { return w.call == call }); i >= 0 { // A restart has repeated it.
 		return x.writes[i], nil
