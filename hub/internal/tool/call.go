@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/approval"
-	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
@@ -21,14 +20,6 @@ type passage struct {
 	*Caller
 	call Call
 	past map[string]Record
-}
-
-// Try calls a tool for a person.
-func (g *Gate) Try(ctx context.Context, who auth.Caller, name, arguments string) ([]byte, error) {
-	if err := who.May(auth.Admin); err != nil {
-		return nil, err
-	}
-	return g.Call(ctx, &Caller{Whitelist: Whitelist{"*"}, Run: direct{g.store}}, Call{ID: store.NewID(), Name: name, Arguments: arguments})
 }
 
 // Call takes a call through the gate: budget, whitelist, schema, approval,

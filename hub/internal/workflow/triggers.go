@@ -3,7 +3,6 @@ package workflow
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"maps"
 	"strings"
@@ -16,7 +15,6 @@ import (
 )
 
 const (
-	cronTimer = "workflow-cron"
 	// armedKey has the file of each trigger that is armed. Each has a timer, or a cursor of its own.
 	armedKey     = "workflow-triggers"
 	cursorPrefix = "workflow-cursor/"
@@ -159,87 +157,4 @@ func (w *Workflows) rearm(tx *store.Tx, armed, next map[string]string, wanted ma
 		}
 	}
 	tx.Put(armedKey, next)
-}
-
-// setCron counts from now, so that however many times were missed, one execution makes up for them. It gives the time in the cron's zone.
-func (w *Workflows) setCron(tx *store.Tx, id string, t trigger) time.Time {
-	times, err := schedule.ParseCron(t.Cron, t.Timezone)
-	if err != nil { // It has come for the last time.
-		return time.Now()
-	}
-	w.timers.Set(tx, cronTimer+"/"+id, times.Next(time.Now()))
-	return times.Local(time.Now())
-}
-
-func (w *Workflows) tick(_ context.Context, timer schedule.Timer) (err error) {
-	id := strings.TrimPrefix(timer.Name, cronTimer+"/")
-	t, loaded := triggersOf(w.config.Now())[id]
-	var v version
-	if loaded {
-		if v, err = w.versionOf(t.of); err != nil {
-			return err
-		}
-	}
-	return w.store.Update(func(tx *store.Tx) error {
-		switch {
-		case !schedule.Take(tx, timer):
-		case !loaded: // Its file has a fault. If the trigger were gone, so would its timer be.
-			w.timers.Set(tx, timer.Name, time.Now().Add(10*time.Second))
-		default:
-			now := w.setCron(tx, id, t)
-			w.begin(tx, v, occasion{
-				by: "cron " + t.Cron, request: "It is " + now.Format("Monday, 2 January 2006, 15:04") + ".", asked: t.Request,
-				details: map[string]any{"kind": "cron", "time": now.Format(time.RFC3339)},
-			})
-		}
-		return nil
-	})
-}
-
-// effect is what an entry of a stream leads to.
-type effect func(*store.Tx) error
-
-// follow reads a stream from a stored cursor, which it commits with each effect. So each entry has its effect once.
-func (w *Workflows) follow(ctx context.Context, stream, cursor string, react func(body []byte) (effect, error)) {
-	w.persist(ctx, "follow "+stream, func() error {
-		const skippable = 256 // entries with no effect, which a restart would only read again
-		var stored uint64
-		if _, err := w.store.Get(cursor, &stored); err != nil {
-			return err
-		}
-		news := store.NewSignal()
-		follower, err := w.store.Follow(stream, stored, news)
-		if err != nil {
-			return err
-		}
-		defer follower.Close()
-		for err == nil {
-			select {
-			case <-news:
-			case <-ctx.Done():
-				return nil
-			}
-			var update store.Update
-			update, err = follower.Next()
-			for i := 0; i < len(update.Entries) && err == nil && ctx.Err() == nil; i++ {
-				var do effect
-				entry := update.Entries[i]
-				if do, err = react(entry.Body); err == nil && (do != nil || entry.Seq-stored >= skippable) {
-					err = w.store.Update(func(tx *store.Tx) error { return advance(tx, cursor, stored, entry.Seq, do) })
-					stored = entry.Seq
-				}
-			}
-		}
-		return err
-	})
-}
-
-func advance(tx *store.Tx, cursor string, from, to uint64, do effect) error {
-	var seq uint64
-	if tx.Get(cursor, &seq); seq != from {
-		return errors.New("its trigger has changed")
-	} else if tx.Put(cursor, to); do == nil {
-		return nil
-	}
-	return do(tx)
 }
