@@ -105,7 +105,8 @@ func Serve(listeners []net.Listener, parts Parts, doors Doors, log *slog.Logger)
 			}
 		},
 	}
-	for _, listener := range listeners {
+	plain := sealable{listeners[0], &tls.Config{GetConfigForClient: parts.Tokens.Seal}}
+	for _, listener := range append([]net.Listener{plain}, listeners[1:]...) {
 		s.handling.Go(func() { _ = s.http.Serve(listener) })
 	}
 	return s

@@ -104,6 +104,6 @@ func tryInstall(ctx context.Context, dir string) error {
 		return err
 	}
 	defer os.RemoveAll(home)
-	quiet := &app{homeFlag: home, out: &terminal{w: io.Discard}, progress: &terminal{w: io.Discard}}
+	quiet := &app{homeFlag: home, here: true, out: &terminal{w: io.Discard}, progress: &terminal{w: io.Discard}}
 	return quiet.install(ctx, dir, true, true)
 }

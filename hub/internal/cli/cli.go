@@ -11,9 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hubbub/hubbub/hub/internal/api"
-	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
-	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
@@ -21,7 +19,7 @@ import (
 type app struct {
 	homeFlag string
 	json     bool
-	// here says that the command is about the home's own files, whatever it has logged in to.
+	// here says that the command is about the home's own files, whatever it has logged in to and whatever token it is given.
 	here bool
 	// Results go to out, and progress to progress.
 	out, progress *terminal
@@ -56,7 +54,7 @@ func Main(args []string) int {
 	case a.json:
 		_ = a.progress.json(api.ErrorOf(err))
 	default:
-		a.progress.printf("hubbub: %v\n", err)
+		a.progress.printf("hubbub: %v%s\n", err, a.tokenHint(err))
 	}
 	return 1
 }
@@ -129,32 +127,4 @@ func (a *app) print(result any, show func()) error {
 	}
 	show()
 	return a.out.err
-}
-
-// connect finds the hub: the one at $HUBBUB_URL, unless there is a --home; else the one that the home has logged in to, or that runs on it.
-func (a *app) connect() (client.Client, error) {
-	if typed := os.Getenv("HUBBUB_URL"); typed != "" && a.homeFlag == "" {
-		url, err := hubAddress(typed, os.Getenv("HUBBUB_PLAIN_HTTP") == "1", "set HUBBUB_PLAIN_HTTP=1")
-		if err != nil {
-			return client.Client{}, refusal.Invalid.Errorf("HUBBUB_URL: %v", err)
-		}
-		return client.Client{URL: url, Token: os.Getenv("HUBBUB_TOKEN")}, nil
-	}
-	home, err := config.FindHome(a.homeFlag)
-	if err != nil {
-		return client.Client{}, err
-	}
-	if hub, err := loginOf(home); !a.here && (hub.URL != "" || err != nil) {
-		return hub, err
-	}
-	return connectHome(home)
-}
-
-func connectHome(home config.Home) (client.Client, error) {
-	url := home.URL()
-	if url == "" {
-		return client.Client{}, refusal.Unreachable.Errorf("no hub is running on %s; start one with `hubbub serve`", home)
-	}
-	token, err := auth.ReadToken(home.Path(config.TokenFile))
-	return client.Client{URL: url, Token: token}, err
 }

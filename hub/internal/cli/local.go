@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -53,7 +54,7 @@ func (a *app) withHub(ctx context.Context, brief hub.Config, use func(client.Cli
 		if err != nil {
 			return false, err
 		}
-		return true, errors.Join(use(client.Client{URL: opened.URL(), Token: opened.Token()}), opened.Close())
+		return true, errors.Join(use(client.Client{URL: opened.URL(), Token: cmp.Or(a.givenToken(), opened.Token())}), opened.Close())
 	})
 }
 

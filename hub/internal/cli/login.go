@@ -21,15 +21,17 @@ import (
 
 const maxCAFile = 1 << 20
 
-// savedLogin is what a home keeps of a remote hub.
+// savedLogin is the way to a hub that is not the home's own.
 type savedLogin struct {
 	URL, Token string
+	// Plain is the person's word that an http:// URL can be sent the token as it is.
+	Plain bool `json:",omitempty"`
 	// CA is the PEM text of a private authority.
 	CA string `json:",omitempty"`
 }
 
 func (l savedLogin) client() (client.Client, error) {
-	hub := client.Client{URL: l.URL, Token: l.Token}
+	hub := client.Client{URL: l.URL, Token: l.Token, Sealed: !l.Plain && strings.HasPrefix(l.URL, "http://")}
 	if l.CA == "" {
 		return hub, nil
 	}
@@ -91,7 +93,7 @@ func (a *app) login() *cobra.Command {
 		} else if os.Getenv("HUBBUB_URL") != "" && a.homeFlag == "" {
 			return refusal.Conflict.Errorf("HUBBUB_URL is set, and commands go there whatever the login; unset it first")
 		}
-		login := savedLogin{URL: address}
+		login := savedLogin{URL: address, Plain: plain}
 		if caFile != "" {
 			login.CA, err = readText(caFile, maxCAFile)
 		}
@@ -116,7 +118,7 @@ func (a *app) login() *cobra.Command {
 			a.out.printf("Commands now go to %s, until `hubbub logout`.\n", hub.URL)
 		})
 	})
-	cmd.Flags().BoolVar(&plain, "plain-http", false, "allow an http:// address beyond this machine")
+	cmd.Flags().BoolVar(&plain, "plain-http", false, "trust whatever answers at an http:// address, as on a private network")
 	cmd.Flags().StringVar(&caFile, "ca-file", "", "the PEM `file` of a private authority, to trust in place of the system's")
 	return cmd
 }

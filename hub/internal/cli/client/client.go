@@ -19,13 +19,16 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/api"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
+	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
 // Client is the way to one hub.
 type Client struct {
 	URL, Token string
-	lastEvent  string
-	trusting   *http.Client // in place of the default one
+	// Sealed has the hub at an http:// URL show that it knows the token, before it is sent that or anything else.
+	Sealed    bool
+	lastEvent string
+	trusting  http.RoundTripper // in place of the default one
 }
 
 // Trusting gives a Client that takes only certificates from the authorities in a PEM text.
@@ -36,7 +39,7 @@ func (c Client) Trusting(pem string) (Client, error) {
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.TLSClientConfig = &tls.Config{RootCAs: roots}
-	c.trusting = &http.Client{Transport: transport}
+	c.trusting = transport
 	return c, nil
 }
 
@@ -163,8 +166,11 @@ func (c Client) attempt(ctx context.Context, method, path string, body *form) (*
 		request.Header.Set("Last-Event-ID", c.lastEvent)
 	}
 	request.Header.Set("Content-Type", body.contentType)
-	response, err := cmp.Or(c.trusting, http.DefaultClient).Do(request)
-	if err != nil {
+	response, err := c.web().Do(request)
+	if errors.Is(err, errUnproven) {
+		return nil, refusal.Unauthorized.Errorf("what answers at %s does not know this token, and was not sent it: "+
+			"the token is missing or wrong, or the hub is stopped and another program has its port", c.URL)
+	} else if err != nil {
 		cure := ""
 		if _, unknown := errors.AsType[x509.UnknownAuthorityError](err); unknown {
 			cure = "; give its authority's PEM file to `hubbub login --ca-file`, or else have this system trust that, as SSL_CERT_FILE does on Linux"
@@ -174,9 +180,20 @@ func (c Client) attempt(ctx context.Context, method, path string, body *form) (*
 	return response, nil
 }
 
+// web follows no redirect, which would turn a change into a GET that succeeds.
+func (c Client) web() *http.Client {
+	web := &http.Client{Transport: c.trusting, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	if c.Sealed {
+		web.Transport = sealed(c.Token)
+	}
+	return web
+}
+
 func (c Client) refusal(response *http.Response) error {
 	defer response.Body.Close()
 	switch refused := new(api.Error); {
+	case response.Header.Get("Location") != "":
+		return fmt.Errorf("%s redirects to %.200q, and a command follows no redirect; give the hub's own address", c.URL, response.Header.Get("Location"))
 	case json.NewDecoder(response.Body).Decode(refused) == nil && refused.Message != "":
 		return refused
 	case response.StatusCode >= http.StatusBadGateway && response.StatusCode <= http.StatusGatewayTimeout:

@@ -21,3 +21,18 @@ func TestAFailedHandshakeNamesItsCure(t *testing.T) {
 		}
 	}
 }
+
+func TestARedirectNeverTurnsADeletionIntoASuccess(t *testing.T) {
+	mux := http.NewServeMux()
+	mux.Handle("/api/", http.RedirectHandler("/moved", http.StatusMovedPermanently))
+	mux.HandleFunc("/moved", func(w http.ResponseWriter, r *http.Request) {
+		t.Errorf("it followed, with a %s", r.Method)
+		_, _ = w.Write([]byte("{}"))
+	})
+	server := httptest.NewServer(mux)
+	defer server.Close()
+	_, err := client.Call[any](t.Context(), client.Client{URL: server.URL}, http.MethodDelete, "/documents/shop/api", nil)
+	if err == nil || !strings.Contains(err.Error(), `redirects to "/moved"`) {
+		t.Errorf("got %v", err)
+	}
+}
