@@ -93,6 +93,10 @@ func runScripts(t *testing.T, dir string) {
 		case c.Has("Add it up"):
 			c.Use("write_todos", `{"todos": [{"id": 1, "content": "Count", "status": "in_progress"}]}`)
 			c.Use("run_code", `{"code": "40 + 2"}`)
+		case c.Has("Write it unseen"):
+			c.Use("file_write", "{\"path\": \"note\", \"text\": \"4\u200b2\U000e0041\"}")
+		case c.Has("Say it from the right"):
+			c.Say("a\u200f,b\r\n")
 		case c.Has("Write it down"):
 			c.Use("file_write", `{"path": "note", "text": "42"}`)
 		case c.Has("From the other side (colleague@"):

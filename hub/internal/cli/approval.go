@@ -66,7 +66,7 @@ func (a *app) showApprovals(questions []approval.Approval) {
 	}
 	for _, q := range questions {
 		a.out.stylef(bold, "%s  %s\n", q.ID, q.Title)
-		a.out.printf("  %s\n", indented(q.Detail))
+		a.out.printf("  %s\n", indented(visible(q.Detail)))
 		if q.Conversation != "" {
 			a.out.stylef(dim, "%s, conversation %s: %s\n\n", when(q.Created), q.Conversation, verdicts[q.Kind].how)
 		} else if q.Execution != "" {

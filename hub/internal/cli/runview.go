@@ -59,7 +59,7 @@ func (v *runView) show(ctx context.Context, e chat.Event) {
 		v.note(0, "%s", strings.TrimSuffix(fmt.Sprintf("Review %d: %s: %s", *e.Iteration+1, strings.ReplaceAll(e.Verdict, "_", " "), e.Feedback), ": "))
 	case chat.EventDone:
 		if v.endLine(); !v.out.screen && e.Answer != "" {
-			v.out.printf("%s\n", strings.TrimSuffix(e.Answer, "\n"))
+			v.out.file(strings.TrimSuffix(e.Answer, "\n") + "\n")
 		}
 	}
 }
@@ -115,12 +115,11 @@ func (v *runView) decide(ctx context.Context, e chat.Event) {
 		return // It has been answered already.
 	}
 	v.progress.stylef(bold, "%s\n", question.Title)
-	v.progress.printf("  %s\n", indented(question.Detail))
+	v.progress.printf("  %s\n", indented(visible(question.Detail)))
 	verb, answer := "", approval.Answer{}
 	for verb == "" && interactive() && err == nil {
-		v.progress.printf("Allow it? [y]es, [a]lways, or [n]o and a reason: ")
 		var line string
-		line, err = readLine(ctx)
+		line, err = v.ask(ctx, "Allow it? [y]es, [a]lways, or [n]o and a reason: ")
 		word, reason, _ := strings.Cut(strings.TrimSpace(line), " ")
 		word = strings.ToLower(strings.TrimRight(word, ",:"))
 		verb = map[string]string{"y": "approve", "yes": "approve", "a": "approve", "always": "approve", "n": "reject", "no": "reject"}[word]

@@ -51,6 +51,19 @@ func harmless(text string) string {
 	}, text)
 }
 
+// visible spells out the characters that a person would not see, in a text that they are to approve.
+func visible(text string) string {
+	var shown strings.Builder
+	for _, r := range text {
+		if acts(r) || unicode.Is(unicode.Cf, r) {
+			fmt.Fprintf(&shown, "<%U>", r)
+		} else {
+			shown.WriteRune(r)
+		}
+	}
+	return shown.String()
+}
+
 func (t *terminal) write(text string) {
 	_, err := io.WriteString(t.w, text)
 	t.err = cmp.Or(t.err, err)

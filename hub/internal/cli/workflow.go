@@ -133,7 +133,7 @@ func (a *app) tellQuestions(ctx context.Context, hub client.Client, d workflow.D
 		holds := func(s workflow.Step) bool { return slices.Contains(s.Refs, cmp.Or(q.Conversation, run)) }
 		if key := "question " + q.ID; told[key] == "" && (q.Execution == d.ID || slices.ContainsFunc(d.Steps, holds)) {
 			told[key] = q.Title
-			a.progress.printf("%s: %.300s\nAnswer with `hubbub approval approve %.8s`, or `reject`; `hubbub approval list` shows it in full.\n", q.Title, oneLine(q.Detail), q.ID)
+			a.progress.printf("%s: %.300s\nAnswer with `hubbub approval approve %.8s`, or `reject`; `hubbub approval list` shows it in full.\n", q.Title, visible(oneLine(q.Detail)), q.ID)
 		}
 	}
 }
