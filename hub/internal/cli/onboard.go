@@ -37,7 +37,7 @@ func (a *app) onboard() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, err := joining{hub, folder}.run(ctx, name, choose(asked, folder, name))
+			result, err := (&joining{hub: hub, folder: folder}).run(ctx, name, choose(asked, folder, name))
 			if err != nil {
 				return err
 			}
@@ -46,7 +46,7 @@ func (a *app) onboard() *cobra.Command {
 	cmd.Long = cmd.Short + ".\n\nRun it again at any time: it mends what has drifted, and keeps the last choices."
 	flags := cmd.Flags()
 	flags.StringVar(&asked.Space, "space", "", "the space's `name` or id (default the hub's only space, or a new one named default)")
-	flags.StringVar(&asked.Project, "project", "", "the project's `name` (default the repository's)")
+	flags.StringVar(&asked.Project, "project", "", "the project's `name` (default the one that a committed push script names, else the folder's)")
 	flags.StringVar(&asked.Type, "type", "", "a new project's `type`, such as development, testing or ops (default development)")
 	flags.StringSliceVar(&asked.Subscribe, "subscribe", nil, "the document `types` to be told of, or none (default api,schema,requirement)")
 	flags.StringVar(&asked.Agent, "agent", "", "the public agent, by `name`, as which it may speak in conversations, or none")
@@ -56,11 +56,12 @@ func (a *app) onboard() *cobra.Command {
 }
 
 // choose takes each choice from the flags, else from the last onboarding, else from the defaults.
+// The project's default takes the hub to settle.
 func choose(asked workspace.Choices, folder *workspace.Workspace, client string) workspace.Choices {
 	last := folder.Saved
 	chosen := workspace.Choices{
 		Space:     cmp.Or(asked.Space, last.Space),
-		Project:   cmp.Or(asked.Project, last.Project, folder.Name()),
+		Project:   cmp.Or(asked.Project, last.Project),
 		Type:      cmp.Or(asked.Type, last.Type),
 		Subscribe: firstGiven(asked.Subscribe, last.Subscribe, []string{"api", "schema", "requirement"}),
 		Agent:     cmp.Or(asked.Agent, last.Agent),

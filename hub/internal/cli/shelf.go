@@ -23,19 +23,26 @@ func (s shelf) space() (string, error) {
 		return s.named, nil
 	}
 	spaces, err := client.Get[[]document.Space](s.ctx, s.hub, "/spaces")
+	if err != nil {
+		return "", err
+	}
+	only, err := onlySpace(spaces)
+	return only.ID, err
+}
+
+// onlySpace gives the space for a command that names none.
+func onlySpace(spaces []document.Space) (document.Space, error) {
 	var names []string
 	for _, space := range spaces {
 		names = append(names, space.Name)
 	}
-	switch {
-	case err != nil:
-		return "", err
-	case len(spaces) == 0:
-		return "", document.SpaceNotFound.Errorf("there is no space yet; run `hubbub onboard CLIENT` in a repository, or `hubbub space create NAME`")
-	case len(spaces) > 1:
-		return "", refusal.Invalid.Errorf("name the space, with --space: %s", strings.Join(names, " or "))
+	switch len(spaces) {
+	case 0:
+		return document.Space{}, document.SpaceNotFound.Errorf("there is no space yet; run `hubbub onboard CLIENT` in a repository, or `hubbub space create NAME`")
+	case 1:
+		return spaces[0], nil
 	}
-	return spaces[0].ID, nil
+	return document.Space{}, refusal.Invalid.Errorf("the hub has several spaces; name one with --space: %s", strings.Join(names, " or "))
 }
 
 func (s shelf) project(typed string) (document.Project, error) {

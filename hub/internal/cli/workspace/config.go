@@ -81,7 +81,7 @@ func (p *Plan) connectClaude(hub server) error {
 // ownName is the server's name in a config that other workspaces share. It is
 // short, since clients limit a server's and a tool's names to 60 characters together.
 func (p *Plan) ownName() string {
-	return strings.Join([]string{"hubbub", Slug(p.Name(), 12), digest(p.anchor, 4)}, "-")
+	return strings.Join([]string{"hubbub", slug(p.Name(), 12), digest(p.anchor, 4)}, "-")
 }
 
 // editUsers edits a config of the user's. Its links are theirs, but may lead to a repository of dotfiles.

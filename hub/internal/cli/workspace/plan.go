@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -48,7 +49,12 @@ func (p *Plan) instruct(files onboarding.Files) error {
 		{files.Path, func(text string) (string, error) {
 			return setBlock(text, files.Content, onboarding.Begin, onboarding.End)
 		}},
-		{files.Script.Path, func(string) (string, error) { return files.Script.Content, nil }},
+		{files.Script.Path, func(text string) (string, error) {
+			if _, ours := onboarding.ReadScript(text); !ours && strings.TrimSpace(text) != "" {
+				return "", errors.New("it is not a script that onboard wrote, and must be moved or deleted to make room for one")
+			}
+			return files.Script.Content, nil
+		}},
 		{onboarding.StateFile, func(text string) (string, error) { return setJSON(text, files.Version, "_sdaop_version") }},
 	} {
 		path, err := within(p.Root, each.name)
