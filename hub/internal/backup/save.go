@@ -6,8 +6,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
+	"github.com/hubbub/hubbub/hub/internal/durable"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
@@ -17,22 +17,16 @@ func Save(path string, fill func(io.Writer) error) error {
 	if _, err := replaced(path); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".unfinished-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err = fill(file); err == nil {
-		old, changed := replaced(path)
-		if err = errors.Join(file.Sync(), changed); err == nil && old != nil && old.Hub != cmp.Or(labelOf(file.Name()), old).Hub {
-			err = refusal.Conflict.Errorf("%s is a backup of another hub, %.80q; name another file, or remove it", path, old.Hub)
+	return durable.Replace(path, 0o600, func(draft *os.File) error {
+		if err := fill(draft); err != nil {
+			return err
 		}
-	}
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	syncFolder(filepath.Dir(path))
-	return err
+		old, err := replaced(path)
+		if old != nil && old.Hub != cmp.Or(labelOf(draft.Name()), old).Hub {
+			return refusal.Conflict.Errorf("%s is a backup of another hub, %.80q; name another file, or remove it", path, old.Hub)
+		}
+		return err
+	})
 }
 
 // replaced gives the label of the backup at a path, or nil if there is nothing to lose.
@@ -59,11 +53,4 @@ func labelOf(path string) *Label {
 		return &r.Label
 	}
 	return nil
-}
-
-// syncFolder makes renames last, on the systems that can.
-func syncFolder(path string) {
-	if folder, err := os.Open(path); err == nil {
-		_, _ = folder.Sync(), folder.Close()
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/durable"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
@@ -90,6 +91,6 @@ func move(from, to config.Home) error {
 			}
 		}
 	}
-	syncFolder(string(to))
+	durable.SyncFolder(string(to))
 	return err
 }

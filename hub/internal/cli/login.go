@@ -16,6 +16,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/api"
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/durable"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
@@ -111,7 +112,7 @@ func (a *app) login() *cobra.Command {
 			return err
 		}
 		saved, _ := json.Marshal(login) // It is only strings.
-		if err := cmp.Or(home.Make(), os.WriteFile(home.Path(config.LoginFile), saved, 0o600)); err != nil {
+		if err := cmp.Or(home.Make(), durable.Write(home.Path(config.LoginFile), 0o600, string(saved))); err != nil {
 			return err
 		}
 		return a.print(map[string]string{"url": hub.URL, "name": status.Name}, func() {

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hubbub/hubbub/hub/internal/durable"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
@@ -109,17 +110,9 @@ func replaceFile(path string, text *string) error {
 		return err
 	}
 	target = cmp.Or(target, path)
-	draft, err := os.CreateTemp(filepath.Dir(target), ".saving-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
+	mode := fs.FileMode(0o600)
 	if info, err := os.Stat(target); err == nil {
-		_ = draft.Chmod(info.Mode()) // Otherwise it is private.
+		mode = info.Mode().Perm()
 	}
-	_, err = draft.WriteString(*text)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), target)
+	return durable.Write(target, mode, *text)
 }

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hubbub/hubbub/hub/internal/durable"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
@@ -81,10 +81,5 @@ func (f *file) write() (changed bool, err error) {
 	if err := os.MkdirAll(filepath.Dir(f.path), 0o755); err != nil {
 		return false, err
 	}
-	draft := f.path + "." + rand.Text()
-	defer os.Remove(draft)
-	if err := os.WriteFile(draft, []byte(f.after), mode); err != nil {
-		return false, err
-	}
-	return true, os.Rename(draft, f.path)
+	return true, durable.Write(f.path, mode, f.after)
 }

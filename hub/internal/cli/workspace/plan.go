@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hubbub/hubbub/hub/internal/document/onboarding"
+	"github.com/hubbub/hubbub/hub/internal/durable"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
@@ -84,7 +85,7 @@ func (p *Plan) hide(path string) (bool, error) {
 			return !open, err
 		}
 	}
-	block := fmt.Sprintf("%s\n/.gitignore\n/%s*\n%s\n", begin, filepath.Base(path), end)
+	block := fmt.Sprintf("%s\n/.gitignore\n/%s*\n/%s*\n%s\n", begin, filepath.Base(path), durable.DraftPrefix(filepath.Base(path)), end)
 	return true, p.edit(rules, public, func(text string) (string, error) { return setBlock(text, block, begin, end) })
 }
 
