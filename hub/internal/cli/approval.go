@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"net/http"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -67,14 +66,18 @@ func (a *app) showApprovals(questions []approval.Approval) {
 	for _, q := range questions {
 		a.out.stylef(bold, "%s  %s\n", q.ID, q.Title)
 		a.out.printf("  %s\n", indented(visible(q.Detail)))
-		if q.Conversation != "" {
-			a.out.stylef(dim, "%s, conversation %s: %s\n\n", when(q.Created), q.Conversation, verdicts[q.Kind].how)
-		} else if q.Execution != "" {
-			a.out.stylef(dim, "%s, execution %s: %s\n\n", when(q.Created), q.Execution, verdicts[q.Kind].how)
-		} else if _, run, inRun := strings.Cut(q.Stream, "/"); inRun {
-			a.out.stylef(dim, "%s, run %s: %s\n\n", when(q.Created), run, verdicts[q.Kind].how)
-		} else {
-			a.out.stylef(dim, "%s: %s\n\n", when(q.Created), verdicts[q.Kind].how)
-		}
+		a.out.stylef(dim, "%s%s: %s\n\n", when(q.Created), whereAsked(q), verdicts[q.Kind].how)
 	}
+}
+
+func whereAsked(q approval.Approval) string {
+	switch {
+	case q.Conversation != "":
+		return ", conversation " + q.Conversation
+	case q.Execution != "":
+		return ", execution " + q.Execution
+	case q.Run() != "":
+		return ", run " + q.Run()
+	}
+	return ""
 }

@@ -129,9 +129,7 @@ func (a *app) awaitExecution(ctx context.Context, hub client.Client, id string) 
 func (a *app) tellQuestions(ctx context.Context, hub client.Client, d workflow.Detail, told map[string]string) {
 	questions, _ := client.List[approval.Approval](ctx, hub, "/approvals", 0) // The wait for the execution reports a hub that has gone.
 	for _, q := range slices.Backward(questions) {
-		_, run, _ := strings.Cut(q.Stream, "/")
-		holds := func(s workflow.Step) bool { return slices.Contains(s.Refs, cmp.Or(q.Conversation, run)) }
-		if key := "question " + q.ID; told[key] == "" && (q.Execution == d.ID || slices.ContainsFunc(d.Steps, holds)) {
+		if key := "question " + q.ID; told[key] == "" && d.Asks(q) {
 			told[key] = q.Title
 			a.progress.printf("%s: %.300s\nAnswer with `hubbub approval approve %.8s`, or `reject`; `hubbub approval list` shows it in full.\n", q.Title, visible(oneLine(q.Detail)), q.ID)
 		}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/a-h/templ"
 
-	"github.com/hubbub/hubbub/hub/internal/approval"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/workflow"
 )
@@ -44,9 +43,7 @@ func (v *visit) execution() (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	questions, _, err := v.questions(func(q approval.Approval) bool {
-		return q.Execution == d.ID || q.Stream != "" && slices.ContainsFunc(d.Steps, func(s workflow.Step) bool { return slices.Contains(s.Refs, strings.TrimPrefix(q.Stream, "run/")) })
-	})
+	questions, _, err := v.questions(d.Asks)
 	return page{title: "Execution of " + d.Workflow, body: executionPage(d, questions)}, err
 }
 
