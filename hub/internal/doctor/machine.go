@@ -3,8 +3,7 @@ package doctor
 import (
 	"runtime"
 
-	"github.com/dustin/go-humanize"
-
+	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/plugin/process"
 )
 
@@ -31,7 +30,7 @@ func (v visit) disk() []Finding {
 	if err != nil {
 		return []Finding{found("disk", Problem, "%v", err)}
 	}
-	finding := found("disk", OK, "%s is free, and the store takes %s", humanize.IBytes(uint64(usage.Free)), humanize.IBytes(uint64(usage.Used)))
+	finding := found("disk", OK, "%s is free, and the store takes %s", config.Size(usage.Free), config.Size(usage.Used))
 	if usage.Full {
 		finding.State, finding.Detail, finding.Cure = Problem, finding.Detail+", so the hub stores nothing new", "free some space"
 	} else if usage.Free < littleRoom {

@@ -5,8 +5,6 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/peer"
 )
@@ -52,13 +50,13 @@ func firewall(e peer.Examination) Finding {
 func buffers(e peer.Examination) Finding {
 	const check = "UDP buffers"
 	if e.Buffer >= peer.WantedBuffer {
-		return found(check, OK, "%s", humanize.IBytes(uint64(e.Buffer)))
+		return found(check, OK, "%s", config.Size(e.Buffer))
 	}
 	setting := "net.core.rmem_max=7500000 net.core.wmem_max=7500000"
 	if runtime.GOOS != "linux" {
 		setting = "kern.ipc.maxsockbuf=8441037"
 	}
-	return found(check, Warning, "%s, where QUIC wants %s, so a burst from a peer can be dropped and sent again", humanize.IBytes(uint64(e.Buffer)), humanize.IBytes(peer.WantedBuffer)).
+	return found(check, Warning, "%s, where QUIC wants %s, so a burst from a peer can be dropped and sent again", config.Size(e.Buffer), config.Size(peer.WantedBuffer)).
 		cure("as root, and outside any container, run `sysctl -w %s`, and restart the hub", setting)
 }
 
