@@ -88,7 +88,7 @@ func TestConsoleEditsAgentsAndKeepsWhatWasWritten(t *testing.T) {
 	p.write("[name=name]", "采购")
 	p.write("[name='set.system_prompt']", "Be brief.\nBe kind.")
 	p.click(".public", "Public")
-	p.write("[name='set.public.never_send']", "007\n\n1,200")
+	p.write("[name='set.public.forbidden']", "Haggle")
 	p.click(".public", "Public")
 	p.click("#editor", "Save")
 	p.sees("h1", "采购")
@@ -151,4 +151,18 @@ func TestReadOnlyConsoleLooksUntilItsTokenIsRevoked(t *testing.T) {
 	p.sees("main", "Sign in to this hub", "!SHOP_KEY")
 	admin.click("#browser", "Sign out")
 	admin.sees("main", "Sign in to this hub")
+}
+
+func TestConsoleShowsAllOfNeverSendAndKeepsItWhenAnAgentGoesPrivate(t *testing.T) {
+	b, n := newBrowser(t), newNode(t, "ada", "never_send: [Falcon]\npublic:\n  never_send: [41.50]\n", nil)
+	p := b.signIn(n)
+	p.visit("/agents/rep")
+	p.wait(`[...document.querySelectorAll("[data-lines]")].map(e => e.value).join() === "Falcon,41.50"`)
+	p.look("agent-never-send")
+	p.write("[name='set.never_send']", "Falcon\n\n007")
+	p.click(".public", "Public")
+	p.look("agent-private")
+	p.click("#editor", "Save")
+	p.sees("#editor output", "Saved.")
+	equal(t, n.read("agents/rep.yaml"), `never_send: [Falcon, "007", "41.50"]`+"\n")
 }

@@ -27,6 +27,16 @@ on("click", "[data-fill]", (button) => {
   form.model.focus();
 });
 
+// Lines that must outlast a block go to a field outside it when the block is turned off.
+on("input", "[data-block]:not(:checked)", (box) => {
+  const form = /** @type {HTMLFormElement} */ (box.closest("form"));
+  for (const from of /** @type {HTMLTextAreaElement[]} */ (all(form, "[data-moves-to]"))) {
+    const to = form[from.dataset.movesTo ?? ""];
+    to.value = `${to.value.trim()}\n${from.value}`.trim();
+    from.value = "";
+  }
+});
+
 const showTheme = () => document.documentElement.setAttribute("data-theme", localStorage.getItem("theme") ?? "");
 on("click", "button[data-theme]", (button) => {
   localStorage.setItem("theme", button.dataset.theme ?? "");
