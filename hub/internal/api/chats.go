@@ -8,7 +8,6 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/chat"
 	"github.com/hubbub/hubbub/hub/internal/store"
-	"github.com/hubbub/hubbub/hub/internal/tool"
 )
 
 type followRequest struct {
@@ -19,11 +18,6 @@ type followRequest struct {
 type turnsRequest struct {
 	ID string `path:"id" doc:"The id, or a unique start of it"`
 	PageRequest
-}
-
-type standingRequest struct {
-	Agent string `path:"agent"`
-	Tool  string `path:"tool"`
 }
 
 func (p Parts) chatRoutes(r router) {
@@ -47,16 +41,5 @@ func (p Parts) chatRoutes(r router) {
 	register(r, "GET /threads/{id}/turns", "List a thread's turns, newest first",
 		func(_ context.Context, who auth.Caller, in *turnsRequest) (*page[chat.Turn], error) {
 			return pageOf(p.Chats.Turns(who, in.ID, store.Page(in.PageRequest)))
-		})
-
-	paged(r, "/runs", "List runs, newest first", p.Agents.Runs)
-	withID(r, "GET /runs/{id}", "Show a run and its steps", p.Agents.Show)
-	route(r, "POST /runs/{id}/cancel", "Stop a run, with its delegates", func(ctx context.Context, who auth.Caller, in *byID) (agent.Run, error) {
-		return p.Agents.Cancel(ctx, who, in.ID)
-	})
-	read(r, "/standing-approvals", "List the tools that are approved for an agent from now on", p.Tools.Standings)
-	route(r, "DELETE /standing-approvals/{agent}/{tool}", "Revoke a standing approval",
-		func(_ context.Context, who auth.Caller, in *standingRequest) (tool.Standing, error) {
-			return p.Tools.Revoke(who, in.Agent, in.Tool)
 		})
 }

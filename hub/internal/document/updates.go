@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"net/url"
 	"slices"
 
@@ -76,7 +77,7 @@ func (d *Documents) Updates(who auth.Caller, id string, wanted Wanted) ([]Update
 	})
 }
 
-func (p project) unread(s *store.Snapshot, merged bool) func(func(pending) bool) {
+func (p project) unread(s *store.Snapshot, merged bool) iter.Seq[pending] {
 	return func(yield func(pending) bool) {
 		var all []pending
 		at := map[ID]int{}
