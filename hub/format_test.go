@@ -44,7 +44,7 @@ func TestNewerStoreIsRefusedAndItsHomeUntouched(t *testing.T) {
 	must(t, os.Remove(filepath.Join(ada.home, "files")), os.Remove(filepath.Join(ada.home, "hub.lock")), os.Chmod(ada.home, 0o750))
 	before := fingerprint(t, ada.home)
 	for _, brief := range []bool{false, true} {
-		_, err := hub.Open(hub.Config{Home: ada.home, PluginsOnly: brief})
+		_, err := hub.Open(hub.Config{Home: ada.home, Brief: brief})
 		contains(t, fmt.Sprint(err), "use a newer hubbub")
 		equal(t, fingerprint(t, ada.home), before)
 	}

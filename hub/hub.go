@@ -52,9 +52,9 @@ type Config struct {
 	Cache string
 	// Log is slog's default logger if nil.
 	Log *slog.Logger
-	// PluginsOnly opens the home just to manage and call its plugins, and to edit its agents. The hub has
+	// Brief opens the home for a moment, to set it up, check it and call its plugins. The hub has
 	// no peers and no watchers, takes up no unfinished work, and listens on a free loopback port.
-	PluginsOnly bool
+	Brief bool
 	// WithMemories has such a hub open its agents' memories too. That loads their index and may call
 	// the embedding model, but no reminder or reflection falls due.
 	WithMemories bool
@@ -116,7 +116,7 @@ func (h *Hub) open(c Config) error {
 	if err != nil {
 		return err
 	}
-	listeners, err := h.listen(home, files, c.PluginsOnly)
+	listeners, err := h.listen(home, files, c.Brief)
 	if err != nil {
 		return err
 	}
@@ -135,7 +135,7 @@ func (h *Hub) open(c Config) error {
 	reach := &capability.Hub{Home: home, Cache: cmp.Or(c.Cache, home.Path(config.CacheDir)), Config: files, Store: data, Secrets: secrets}
 	parts, err := h.openRuns(reach, cmp.Or[schedule.Clock](c.clock, schedule.Wall{}), log)
 	doors := api.Doors{Pages: http.NotFoundHandler(), MCP: http.NotFoundHandler(), A2A: http.NotFoundHandler()}
-	if err == nil && !c.PluginsOnly {
+	if err == nil && !c.Brief {
 		err = h.start(&parts, home, data, log)
 		doors = api.Doors{Pages: console.New(parts, data, log), MCP: mcp.New(parts, log), A2A: a2a.New(parts, log)}
 	} else if err == nil && c.WithMemories {
@@ -146,14 +146,14 @@ func (h *Hub) open(c Config) error {
 	}
 	server := api.Serve(listeners, parts, doors, log)
 	h.onClose(server.Close)
-	if h.url, h.token = server.URL(), parts.Tokens.Admin(); c.PluginsOnly {
+	if h.url, h.token = server.URL(), parts.Tokens.Admin(); c.Brief {
 		return nil
 	}
 	return claim.Publish(h.url)
 }
 
 // listen binds the ports first, so that a hub that cannot have them touches nothing.
-func (h *Hub) listen(home config.Home, files *config.Live, local bool) (listeners []net.Listener, err error) {
+func (h *Hub) listen(home config.Home, files *config.Live, brief bool) (listeners []net.Listener, err error) {
 	keep := func(listener net.Listener, err error) error {
 		if err == nil {
 			listeners = append(listeners, listener)
@@ -161,7 +161,7 @@ func (h *Hub) listen(home config.Home, files *config.Live, local bool) (listener
 		}
 		return err
 	}
-	if settings := files.Now().Settings; local {
+	if settings := files.Now().Settings; brief {
 		err = keep(api.Listen(settings, "127.0.0.1:0"))
 	} else if err = keep(api.Listen(settings, settings.HTTP)); err == nil && settings.HTTPS.Listen != "" {
 		err = keep(api.ListenSecurely(home, files))

@@ -59,7 +59,7 @@ func (a *app) catalog(ctx context.Context, home config.Home) (catalog plugin.Cat
 		return plugin.Bundled()
 	}
 	a.homeFlag, a.here = string(home), true
-	err = a.withPlugins(ctx, func(hub client.Client) (err error) {
+	err = a.withBrief(ctx, func(hub client.Client) (err error) {
 		catalog, err = client.Get[plugin.Catalog](ctx, hub, "/plugins")
 		return err
 	})

@@ -18,7 +18,7 @@ func (a *app) doctor() *cobra.Command {
 		var findings []doctor.Finding
 		err := a.needHome()
 		if err == nil {
-			err = a.withPlugins(ctx, func(hub client.Client) (err error) {
+			err = a.withBrief(ctx, func(hub client.Client) (err error) {
 				findings, err = client.Post[[]doctor.Finding](ctx, hub, "/doctor", nil)
 				return err
 			})

@@ -97,7 +97,7 @@ func (a *app) allows(ctx context.Context, need starters.Need, home config.Home) 
 
 // grant says at once all that it has allowed, since nobody may have been asked.
 func (a *app) grant(ctx context.Context, need starters.Need, home config.Home) error {
-	return a.withPlugins(ctx, func(hub client.Client) error {
+	return a.withBrief(ctx, func(hub client.Client) error {
 		_, err := client.Post[plugin.Plugin](ctx, hub, client.Path("plugins", need.Plugin, "grant"), need.Grant(config.FilesDir))
 		if err == nil {
 			a.progress.list("The "+need.Plugin+" plugin may now", need.Grant(home.Path(config.FilesDir)).Words(), "")

@@ -47,7 +47,7 @@ func (a *app) install(ctx context.Context, dir string, yes, unconfined bool) err
 		secrets []auth.Secret
 	)
 	send := func() error { // A home that no hub runs on is not held while the person thinks.
-		return a.withPlugins(ctx, func(hub client.Client) (err error) {
+		return a.withBrief(ctx, func(hub client.Client) (err error) {
 			if offer, err = hub.Install(ctx, upload); err == nil {
 				secrets, err = client.Get[[]auth.Secret](ctx, hub, "/secrets")
 			}

@@ -16,7 +16,7 @@ import (
 
 // local makes a command like remote's, which also works while no hub is running.
 func local[T any](a *app, use, summary string, least, most int, ask func(context.Context, client.Client, []string) (T, error), show func(T)) *cobra.Command {
-	return reaching(a, a.withPlugins, use, summary, least, most, ask, show)
+	return reaching(a, a.withBrief, use, summary, least, most, ask, show)
 }
 
 // recalling is local for what agents remember.
@@ -38,13 +38,13 @@ func reaching[T any](a *app, with func(context.Context, func(client.Client) erro
 	})
 }
 
-// withPlugins gives use the running hub or, if there is none, opens the home for its plugins alone.
-func (a *app) withPlugins(ctx context.Context, use func(client.Client) error) error {
-	return a.withHub(ctx, hub.Config{PluginsOnly: true}, use)
+// withBrief gives use the running hub or, if there is none, a brief one.
+func (a *app) withBrief(ctx context.Context, use func(client.Client) error) error {
+	return a.withHub(ctx, hub.Config{Brief: true}, use)
 }
 
 func (a *app) withMemories(ctx context.Context, use func(client.Client) error) error {
-	return a.withHub(ctx, hub.Config{PluginsOnly: true, WithMemories: true}, use)
+	return a.withHub(ctx, hub.Config{Brief: true, WithMemories: true}, use)
 }
 
 func (a *app) withHub(ctx context.Context, brief hub.Config, use func(client.Client) error) error {

@@ -57,7 +57,7 @@ func TestAnotherProgramOnTheHubsPortIsNotSentTheToken(t *testing.T) {
 }
 
 func TestAForwardedPortReachesTheHubAndReadsNothing(t *testing.T) {
-	opened, err := hub.Open(hub.Config{Home: t.TempDir(), PluginsOnly: true, Log: slog.New(slog.DiscardHandler)})
+	opened, err := hub.Open(hub.Config{Home: t.TempDir(), Brief: true, Log: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -33,7 +33,7 @@ func (a *app) setSecret(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	return a.withPlugins(ctx, func(hub client.Client) error {
+	return a.withBrief(ctx, func(hub client.Client) error {
 		set, err := client.Post[auth.Secret](ctx, hub, client.Path("secrets", args[0]), api.SecretValue{Value: value})
 		if err != nil {
 			return err

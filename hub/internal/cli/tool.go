@@ -33,7 +33,7 @@ func (a *app) callTool(ctx context.Context, args []string) (err error) {
 	if err := json.Unmarshal([]byte(text), &arguments); err != nil {
 		return refusal.Invalid.Errorf("the arguments are not JSON: %v", err)
 	}
-	return a.withPlugins(ctx, func(hub client.Client) error {
+	return a.withBrief(ctx, func(hub client.Client) error {
 		output, err := client.Post[json.RawMessage](ctx, hub, client.Path("tools", args[0], "call"), arguments)
 		if err != nil {
 			return err
