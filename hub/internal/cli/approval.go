@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"net/http"
 
 	"github.com/spf13/cobra"
 
@@ -47,16 +46,15 @@ func (a *app) approval() *cobra.Command {
 	approve.Flags().BoolVar(&answer.Always, "always", false, "for a tool call: approve this tool for this agent from now on")
 	reject := decide("reject", "Say no", func(kind approval.Kind) string { return verdicts[kind].reject })
 	return group("approval", "Answer what waits for you: tool calls, workflows' steps, invitations, handoffs, outcomes, reminders, shared projects and pairing requests",
-		listing(a, "List the inbox, newest first", "/approvals", a.showApprovals),
+		listing(a, a.withRunning, "list", "List the inbox, newest first", "/approvals", a.showApprovals),
 		approve,
 		withText(reject, &answer.Comment, "comment", "what the peer or the model is told"),
 		remote(a, "standing", "List the tools that you have approved for an agent from now on", 0, get[[]tool.Standing]("/standing-approvals"),
 			func(all []tool.Standing) {
 				table(a, all, "No standing approvals.", "AGENT TOOL SINCE", func(s tool.Standing) []string { return []string{s.Agent, s.Tool, when(s.Since)} })
 			}),
-		remote(a, "revoke AGENT TOOL", "Have an agent ask about a tool again", 2, func(ctx context.Context, hub client.Client, args []string) (tool.Standing, error) {
-			return client.Call[tool.Standing](ctx, hub, http.MethodDelete, "/standing-approvals"+client.Path(args...), nil)
-		}, func(s tool.Standing) { a.out.printf("%s asks about %s again.\n", s.Agent, s.Tool) }))
+		remote(a, "revoke AGENT TOOL", "Have an agent ask about a tool again", 2, remove[tool.Standing]("/standing-approvals"),
+			func(s tool.Standing) { a.out.printf("%s asks about %s again.\n", s.Agent, s.Tool) }))
 }
 
 func (a *app) showApprovals(questions []approval.Approval) {

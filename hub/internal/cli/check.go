@@ -19,8 +19,8 @@ func (a *app) check() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if _, err := os.Stat(string(home)); err != nil {
-			return refusal.NotFound.Errorf("there is no home at %s; make one with `hubbub init`", home)
+		if err := mustExist(home); err != nil {
+			return err
 		}
 		catalog, err := a.catalog(ctx, home)
 		if err != nil {
@@ -64,4 +64,12 @@ func (a *app) catalog(ctx context.Context, home config.Home) (catalog plugin.Cat
 		return err
 	})
 	return catalog, err
+}
+
+// mustExist keeps a command that only looks from making a home where a path was mistyped.
+func mustExist(home config.Home) error {
+	if _, err := os.Stat(string(home)); err != nil {
+		return refusal.NotFound.Errorf("there is no home at %s; make one with `hubbub init`", home)
+	}
+	return nil
 }

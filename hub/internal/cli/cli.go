@@ -3,16 +3,10 @@
 package cli
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"os"
 
-	"github.com/spf13/cobra"
-
 	"github.com/hubbub/hubbub/hub/internal/api"
-	"github.com/hubbub/hubbub/hub/internal/cli/client"
-	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
 // app is one run of the command.
@@ -57,68 +51,6 @@ func Main(args []string) int {
 		a.progress.printf("hubbub: %v%s\n", err, a.tokenHint(err))
 	}
 	return 1
-}
-
-// group makes a command that only holds others, and fails for a word that names none of them.
-func group(name, summary string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: summary, Args: cobra.ArbitraryArgs}
-	cmd.FParseErrWhitelist.UnknownFlags = true // They belong to the command that was meant.
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return cmd.Help()
-		}
-		return fmt.Errorf("%s has no command %q%s", cmd.CommandPath(), args[0], refusal.Hint(args[0], func(yield func(string) bool) {
-			for _, known := range commands {
-				if !yield(known.Name()) {
-					return
-				}
-			}
-		}))
-	}
-	cmd.AddCommand(commands...)
-	return cmd
-}
-
-// command makes a command that takes from least to most arguments.
-func command(use, summary string, least, most int, run func(context.Context, []string) error) *cobra.Command {
-	return &cobra.Command{Use: use, Short: summary, RunE: func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || len(args) > most {
-			return fmt.Errorf("usage: %s", cmd.UseLine())
-		}
-		return run(cmd.Context(), args)
-	}}
-}
-
-// remote makes a command that asks the hub for one result, and prints it by show or as JSON.
-func remote[T any](a *app, use, summary string, arguments int, ask func(context.Context, client.Client, []string) (T, error), show func(T)) *cobra.Command {
-	return command(use, summary, arguments, arguments, func(ctx context.Context, args []string) error {
-		hub, err := a.connect()
-		if err != nil {
-			return err
-		}
-		result, err := ask(ctx, hub, args)
-		if err != nil {
-			return err
-		}
-		return a.print(result, func() { show(result) })
-	})
-}
-
-// get is a remote command's ask, for what is at a path followed by the arguments.
-func get[T any](root string) func(context.Context, client.Client, []string) (T, error) {
-	return func(ctx context.Context, hub client.Client, args []string) (T, error) {
-		return client.Get[T](ctx, hub, root+client.Path(args...))
-	}
-}
-
-// listing makes the list command of a paged list.
-func listing[T any](a *app, summary, path string, show func([]T)) *cobra.Command {
-	var limit uint16
-	cmd := remote(a, "list", summary, 0, func(ctx context.Context, hub client.Client, _ []string) ([]T, error) {
-		return client.List[T](ctx, hub, path, int(limit))
-	}, show)
-	cmd.Flags().Uint16Var(&limit, "limit", 0, "list only the newest `N`")
-	return cmd
 }
 
 func (a *app) print(result any, show func()) error {

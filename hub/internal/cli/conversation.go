@@ -22,9 +22,9 @@ func (a *app) conversation() *cobra.Command {
 	)
 	cmd := group("conversation", "Start, follow and supervise conversations with peers",
 		a.conversationStart(),
-		listing(a, "List conversations, newest first", "/conversations", a.showConversations),
+		listing(a, a.withRunning, "list", "List conversations, newest first", "/conversations", a.showConversations),
 		remote(a, "show ID", "Print a conversation's messages and outcome", 1, get[conversation.Transcript]("/conversations"), a.showTranscript),
-		command("watch ID", "Follow a conversation live, until it ends or its outcome waits for people", 1, 1, a.watch),
+		a.connected("watch ID", "Follow a conversation live, until it ends or its outcome waits for people", 1, 1, a.watch),
 		a.conversationAttachment(),
 		a.conversationAccept(),
 		withText(a.supervise("decline", "Decline an invitation", &stop), &stop.Reason, "reason", "what the peer is told"),
@@ -35,11 +35,6 @@ func (a *app) conversation() *cobra.Command {
 		a.supervise("handback", "Let the local agent speak again", nil),
 		withText(a.supervise("terminate", "End a conversation with no outcome", &stop), &stop.Reason, "reason", "what the peer is told"))
 	cmd.AddCommand(a.outcomeCommands()...)
-	return cmd
-}
-
-func withText(cmd *cobra.Command, value *string, flag, usage string) *cobra.Command {
-	cmd.Flags().StringVar(value, flag, "", usage)
 	return cmd
 }
 
@@ -95,13 +90,21 @@ func (a *app) conversationSay() *cobra.Command {
 	return withText(withText(cmd, &said.Type, "type", "message (the default), proposal, decision or close"), &data, "data", "JSON that goes with it")
 }
 
+func (a *app) conversationAttachment() *cobra.Command {
+	return remote(a, "attachment ID NAME", "Print an attachment", 2,
+		func(ctx context.Context, hub client.Client, args []string) (conversation.File, error) {
+			return client.Get[conversation.File](ctx, hub, client.Path("conversations", args[0], "attachments", args[1]))
+		},
+		func(file conversation.File) { a.out.file(file.Text) })
+}
+
 // supervise makes a command that changes one conversation. Its flags fill in body.
 func (a *app) supervise(verb, summary string, body any) *cobra.Command {
 	return a.change(verb+" ID", summary, 1, func(context.Context, client.Client, []string) (any, error) { return body, nil })
 }
 
 // change is supervise for a body that takes some work.
-func (a *app) change(use, summary string, arguments int, body func(context.Context, client.Client, []string) (any, error)) *cobra.Command {
+func (a *app) change(use, summary string, arguments int, body request[any]) *cobra.Command {
 	verb, _, _ := strings.Cut(use, " ")
 	return remote(a, use, summary, arguments,
 		func(ctx context.Context, hub client.Client, args []string) (conversation.Conversation, error) {
@@ -145,11 +148,7 @@ func (a *app) showTranscript(t conversation.Transcript) {
 	}
 }
 
-func (a *app) watch(ctx context.Context, args []string) error {
-	hub, err := a.connect()
-	if err != nil {
-		return err
-	}
+func (a *app) watch(ctx context.Context, hub client.Client, args []string) error {
 	s := stage{out: a.out}
 	for event, err := range hub.Watch(ctx, args[0]) {
 		if err == nil {

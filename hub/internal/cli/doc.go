@@ -4,13 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -112,24 +109,6 @@ func unlessUnchanged(receipt document.Receipt, err error) (document.Receipt, err
 		return document.Receipt{Version: int(latest), DocID: document.ID(id), Status: "unchanged"}, nil
 	}
 	return receipt, err
-}
-
-// readExactly gives a file byte for byte, since that is what a diff applies to.
-func readExactly(path string) (text string, err error) {
-	file := os.Stdin
-	if path != "-" {
-		if file, err = os.Open(path); err != nil {
-			return "", err
-		}
-		defer file.Close()
-	}
-	content, err := io.ReadAll(io.LimitReader(file, config.MaxDocument+1))
-	if len(content) > config.MaxDocument {
-		return "", refusal.TooLarge.Errorf("%s is over %s, the most for a document", path, config.Size(config.MaxDocument))
-	} else if err == nil && !utf8.Valid(content) {
-		return "", refusal.Invalid.Errorf("%s is not UTF-8 text; save it as UTF-8", path)
-	}
-	return string(content), err
 }
 
 func (d *docs) pull() *cobra.Command {

@@ -33,9 +33,7 @@ func (d *docs) unshare() *cobra.Command {
 }
 
 func (d *docs) shares() *cobra.Command {
-	cmd := listing(d.app, "List what is shared with peers, and by them, newest first", "/shares", d.showShares)
-	cmd.Use = "shares"
-	return cmd
+	return listing(d.app, d.withRunning, "shares", "List what is shared with peers, and by them, newest first", "/shares", d.showShares)
 }
 
 func (d *docs) showShare(s document.Share) {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -10,7 +9,6 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/doctor"
-	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
 func (a *app) doctor() *cobra.Command {
@@ -36,15 +34,13 @@ func (a *app) doctor() *cobra.Command {
 	})
 }
 
-// needHome keeps a command that only looks from making a home where a path was mistyped.
+// needHome is mustExist, unless there is a hub to ask.
 func (a *app) needHome() error {
 	home, err := config.FindHome(a.homeFlag)
 	if _, unreached := a.connect(); err != nil || unreached == nil {
 		return err
-	} else if _, err := os.Stat(string(home)); err != nil {
-		return refusal.NotFound.Errorf("there is no home at %s; make one with `hubbub init`", home)
 	}
-	return nil
+	return mustExist(home)
 }
 
 func (a *app) showFindings(findings []doctor.Finding) {

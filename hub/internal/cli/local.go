@@ -7,35 +7,21 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"github.com/hubbub/hubbub/hub"
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
-// local makes a command like remote's, which also works while no hub is running.
-func local[T any](a *app, use, summary string, least, most int, ask func(context.Context, client.Client, []string) (T, error), show func(T)) *cobra.Command {
-	return reaching(a, a.withBrief, use, summary, least, most, ask, show)
-}
+// reach gives use a hub, for as long as that takes.
+type reach func(ctx context.Context, use func(client.Client) error) error
 
-// recalling is local for what agents remember.
-func recalling[T any](a *app, use, summary string, least, most int, ask func(context.Context, client.Client, []string) (T, error), show func(T)) *cobra.Command {
-	return reaching(a, a.withMemories, use, summary, least, most, ask, show)
-}
-
-func reaching[T any](a *app, with func(context.Context, func(client.Client) error) error,
-	use, summary string, least, most int, ask func(context.Context, client.Client, []string) (T, error), show func(T),
-) *cobra.Command {
-	return command(use, summary, least, most, func(ctx context.Context, args []string) error {
-		return with(ctx, func(hub client.Client) error {
-			result, err := ask(ctx, hub, args)
-			if err != nil {
-				return err
-			}
-			return a.print(result, func() { show(result) })
-		})
-	})
+// withRunning gives use the running hub.
+func (a *app) withRunning(_ context.Context, use func(client.Client) error) error {
+	running, err := a.connect()
+	if err != nil {
+		return err
+	}
+	return use(running)
 }
 
 // withBrief gives use the running hub or, if there is none, a brief one.

@@ -14,15 +14,15 @@ import (
 func (a *app) lounge() *cobra.Command {
 	return group("lounge", "Hear the local agents talk among themselves, and join in",
 		a.loungeStart(),
-		command("say TEXT", "Say something. If it starts with @AGENT, wait for that agent's answer", 1, 1, a.sayInLounge),
+		a.connected("say TEXT", "Say something. If it starts with @AGENT, wait for that agent's answer", 1, 1, a.sayInLounge),
 		a.loungeShow(),
-		command("watch", "Print each message from now on, until you interrupt it", 0, 0, a.watchLounge),
+		a.connected("watch", "Print each message from now on, until you interrupt it", 0, 0, a.watchLounge),
 		remote(a, "stop", "Stop the agents until you speak or start a session", 0, postToLounge("/lounge/stop", nil), a.showLounge),
 		remote(a, "on", "Let the agents answer each other unasked, which spends tokens", 0, postToLounge("/lounge", api.Switch{Enabled: true}), a.showLounge),
 		remote(a, "off", "Have the agents speak only when you ask", 0, postToLounge("/lounge", api.Switch{}), a.showLounge))
 }
 
-func postToLounge(path string, body any) func(context.Context, client.Client, []string) (lounge.State, error) {
+func postToLounge(path string, body any) request[lounge.State] {
 	return func(ctx context.Context, hub client.Client, _ []string) (lounge.State, error) {
 		return client.Post[lounge.State](ctx, hub, path, body)
 	}
@@ -57,11 +57,7 @@ func (a *app) loungeShow() *cobra.Command {
 	return cmd
 }
 
-func (a *app) watchLounge(ctx context.Context, _ []string) error {
-	hub, err := a.connect()
-	if err != nil {
-		return err
-	}
+func (a *app) watchLounge(ctx context.Context, hub client.Client, _ []string) error {
 	state, err := client.Get[lounge.State](ctx, hub, "/lounge")
 	if err != nil {
 		return err

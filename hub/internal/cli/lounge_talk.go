@@ -17,11 +17,7 @@ import (
 
 func (a *app) loungeStart() *cobra.Command {
 	var opening lounge.Opening
-	cmd := command("start [TOPIC]", "Have the main agent and another take four turns, and print them", 0, 1, func(ctx context.Context, args []string) error {
-		hub, err := a.connect()
-		if err != nil {
-			return err
-		}
+	cmd := a.connected("start [TOPIC]", "Have the main agent and another take four turns, and print them", 0, 1, func(ctx context.Context, hub client.Client, args []string) error {
 		opening.Topic = append(args, "")[0]
 		opened, err := client.Post[lounge.Message](ctx, hub, "/lounge/sessions", opening)
 		if err != nil {
@@ -45,13 +41,11 @@ type exchange struct {
 	Answer *lounge.Message `json:"answer,omitempty"`
 }
 
-func (a *app) sayInLounge(ctx context.Context, args []string) error {
-	hub, err := a.connect()
-	if err == nil && args[0] == "-" {
-		args[0], err = readText("-", lounge.MaxText)
-	}
-	if err != nil {
-		return err
+func (a *app) sayInLounge(ctx context.Context, hub client.Client, args []string) (err error) {
+	if args[0] == "-" {
+		if args[0], err = readText("-", lounge.MaxText); err != nil {
+			return err
+		}
 	}
 	said, err := client.Post[lounge.Message](ctx, hub, "/lounge/messages", lounge.Words{Text: args[0]})
 	if err != nil {

@@ -59,8 +59,7 @@ func (a *app) memoryList() *cobra.Command {
 			}
 		})
 	cmd.Flags().BoolVar(&messages, "messages", false, "list the messages that it remembers from chats instead")
-	cmd.Flags().Uint16Var(&limit, "limit", 0, "list only the newest `N`")
-	return cmd
+	return withLimit(cmd, &limit, 0)
 }
 
 func (a *app) memoryGraph() *cobra.Command {

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -22,9 +21,8 @@ func (a *app) model() *cobra.Command {
 		local(a, "test NAME", "Check that a model answers", 1, 1, func(ctx context.Context, hub client.Client, args []string) (setup.Trial, error) {
 			return client.Post[setup.Trial](ctx, hub, client.Path("models", args[0], "test"), nil)
 		}, func(t setup.Trial) { a.out.printf("It answers in %d ms.\n", t.Milliseconds) }),
-		local(a, "remove NAME", "Remove a model that nothing names", 1, 1, func(ctx context.Context, hub client.Client, args []string) (setup.Model, error) {
-			return client.Call[setup.Model](ctx, hub, http.MethodDelete, client.Path("models", args[0]), nil)
-		}, func(m setup.Model) { a.out.printf("Removed %s.\n", m.Name) }))
+		local(a, "remove NAME", "Remove a model that nothing names", 1, 1, remove[setup.Model]("/models"),
+			func(m setup.Model) { a.out.printf("Removed %s.\n", m.Name) }))
 }
 
 func (a *app) modelSet() *cobra.Command {

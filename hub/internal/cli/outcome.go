@@ -88,11 +88,7 @@ func (a *app) editSummary(ctx context.Context, hub client.Client, id string) (st
 
 func (a *app) conversationExport() *cobra.Command {
 	var format, output string
-	cmd := command("export ID", "Write a conversation as a signed file", 1, 1, func(ctx context.Context, args []string) error {
-		hub, err := a.connect()
-		if err != nil {
-			return err
-		}
+	cmd := a.connected("export ID", "Write a conversation as a signed file", 1, 1, func(ctx context.Context, hub client.Client, args []string) error {
 		if format = strings.ToLower(format); format == "" && (a.json || strings.HasSuffix(strings.ToLower(output), ".json")) {
 			format = conversation.JSON
 		} else if format == "" || format == "md" {

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,10 +19,7 @@ func (a *app) peer() *cobra.Command {
 		a.peerJoin(),
 		a.peerConnect(),
 		remote(a, "list", "List the peers and their public agents", 0, get[[]peer.Peer]("/peers"), a.showPeers),
-		remote(a, "remove NAME", "Forget a peer, and end the conversations with it", 1,
-			func(ctx context.Context, hub client.Client, args []string) (peer.Peer, error) {
-				return client.Call[peer.Peer](ctx, hub, http.MethodDelete, client.Path("peers", args[0]), nil)
-			},
+		remote(a, "remove NAME", "Forget a peer, and end the conversations with it", 1, remove[peer.Peer]("/peers"),
 			func(removed peer.Peer) { a.out.printf("Removed %s.\n", removed.Name) }))
 }
 

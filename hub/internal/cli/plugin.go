@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -27,10 +26,7 @@ func (a *app) plugin() *cobra.Command {
 		a.pluginSet(),
 		a.pluginLog(),
 		a.pluginEvents(),
-		local(a, "remove NAME", "Remove a plugin, with its grant, its settings and its key-value data", 1, 1,
-			func(ctx context.Context, hub client.Client, args []string) (plugin.Plugin, error) {
-				return client.Call[plugin.Plugin](ctx, hub, http.MethodDelete, client.Path("plugins", args[0]), nil)
-			},
+		local(a, "remove NAME", "Remove a plugin, with its grant, its settings and its key-value data", 1, 1, remove[plugin.Plugin]("/plugins"),
 			func(removed plugin.Plugin) { a.out.printf("Removed %s %s.\n", removed.Name, removed.Version) }))...)
 }
 
@@ -180,6 +176,5 @@ func (a *app) pluginEvents() *cobra.Command {
 				return []string{when(e.Time), e.Plugin + e.Workflow, e.Topic, e.Key, fmt.Sprintf("%.200s", e.Data)}
 			})
 		})
-	cmd.Flags().Uint16Var(&limit, "limit", 100, "list only the newest `N`; 0 lists all")
-	return cmd
+	return withLimit(cmd, &limit, 100)
 }

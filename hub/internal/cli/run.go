@@ -18,13 +18,9 @@ import (
 
 func (a *app) run() *cobra.Command {
 	return group("run", "See and stop what the local agents do in each turn",
-		listing(a, "List runs, newest first", "/runs", a.showRuns),
+		listing(a, a.withRunning, "list", "List runs, newest first", "/runs", a.showRuns),
 		remote(a, "show ID", "Print a run's thinking, tool calls, delegations, reviews and answer", 1, get[agent.RunDetail]("/runs"), a.showRun),
-		command("watch ID", "Follow a chat's run from its start", 1, 1, func(ctx context.Context, args []string) error {
-			hub, err := a.connect()
-			if err != nil {
-				return err
-			}
+		a.connected("watch ID", "Follow a chat's run from its start", 1, 1, func(ctx context.Context, hub client.Client, args []string) error {
 			return (&runView{app: a, hub: hub}).follow(ctx, hub.Follow(ctx, args[0], chat.Cursor{}))
 		}),
 		remote(a, "cancel ID", "Stop a run, with its delegates", 1, func(ctx context.Context, hub client.Client, args []string) (agent.Run, error) {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"net/http"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -20,9 +19,8 @@ func (a *app) secret() *cobra.Command {
 		local(a, "list", "Name the secrets", 0, 0, get[[]auth.Secret]("/secrets"), func(secrets []auth.Secret) {
 			table(a, secrets, "No secrets.", "NAME SET", func(s auth.Secret) []string { return []string{s.Name, when(s.Set)} })
 		}),
-		local(a, "remove NAME", "Forget a secret", 1, 1, func(ctx context.Context, hub client.Client, args []string) (auth.Secret, error) {
-			return client.Call[auth.Secret](ctx, hub, http.MethodDelete, client.Path("secrets", args[0]), nil)
-		}, func(s auth.Secret) { a.out.printf("Removed %s.\n", s.Name) }))
+		local(a, "remove NAME", "Forget a secret", 1, 1, remove[auth.Secret]("/secrets"),
+			func(s auth.Secret) { a.out.printf("Removed %s.\n", s.Name) }))
 }
 
 func (a *app) setSecret(ctx context.Context, args []string) error {

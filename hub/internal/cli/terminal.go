@@ -7,11 +7,9 @@ import (
 	"io"
 	"os"
 	"strings"
-	"time"
 	"unicode"
 
 	"golang.org/x/term"
-	"golang.org/x/text/width"
 )
 
 // terminal is the only way in which the command prints. Most of what it prints
@@ -118,58 +116,4 @@ func (t *terminal) json(v any) error {
 	}
 	t.write(safe.String())
 	return t.err
-}
-
-// table prints a row for each item, in columns. With none, it says so on progress.
-func table[T any](a *app, items []T, none string, header string, row func(T) []string) {
-	if len(items) == 0 {
-		a.progress.printf("%s\n", none)
-		return
-	}
-	rows := [][]string{strings.Fields(header)}
-	for _, item := range items {
-		rows = append(rows, row(item))
-	}
-	widths := make([]int, len(rows[0]))
-	for _, cells := range rows {
-		for i := range cells {
-			cells[i] = cmp.Or(oneLine(cells[i]), "-")
-			widths[i] = max(widths[i], columns(cells[i]))
-		}
-	}
-	var text strings.Builder
-	for _, cells := range rows {
-		for i, cell := range cells[:len(cells)-1] {
-			text.WriteString(cell + strings.Repeat(" ", widths[i]-columns(cell)+2))
-		}
-		text.WriteString(cells[len(cells)-1] + "\n")
-	}
-	a.out.printf("%s", text.String())
-}
-
-// columns is how wide text is on a terminal, where Chinese characters take two.
-func columns(text string) (n int) {
-	for _, r := range text {
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			n++
-		}
-		n++
-	}
-	return n
-}
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// indented keeps every line of others' text in from the margin, where our own headings are.
-func indented(text string) string { return strings.ReplaceAll(text, "\n", "\n  ") }
-
-func when(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
-
-func commas(words []string) string { return strings.Join(words, ", ") }
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -15,19 +15,15 @@ import (
 
 func (a *app) thread() *cobra.Command {
 	return group("thread", "See your chats with local agents",
-		listing(a, "List threads, newest first", "/threads", func(threads []chat.Thread) {
+		listing(a, a.withRunning, "list", "List threads, newest first", "/threads", func(threads []chat.Thread) {
 			table(a, threads, "No threads yet. Start one with `hubbub chat AGENT`.", "ID AGENT TURNS UPDATED TITLE", func(t chat.Thread) []string {
 				return []string{t.ID, t.Agent, strconv.Itoa(t.Turns), when(t.Updated), t.Title}
 			})
 		}),
-		command("show ID", "Print a thread's messages and answers, and its summary", 1, 1, a.showThread))
+		a.connected("show ID", "Print a thread's messages and answers, and its summary", 1, 1, a.showThread))
 }
 
-func (a *app) showThread(ctx context.Context, args []string) error {
-	hub, err := a.connect()
-	if err != nil {
-		return err
-	}
+func (a *app) showThread(ctx context.Context, hub client.Client, args []string) error {
 	thread, err := client.Get[chat.Thread](ctx, hub, client.Path("threads", args[0]))
 	if err != nil {
 		return err

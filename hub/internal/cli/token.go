@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"net/http"
 
 	"github.com/spf13/cobra"
 
@@ -25,10 +24,9 @@ func (a *app) token() *cobra.Command {
 	create.Flags().StringArrayVar(&wanted.A2A, "a2a", nil, "a served `agent` that it can ask over A2A")
 	create.Flags().BoolVar(&wanted.Metrics, "metrics", false, "it can read the metrics")
 	return group("token", "Say which programs and browsers may use the hub", create,
-		listing(a, "List the tokens, and the browsers that are signed in, newest first", "/tokens", a.showTokens),
-		remote(a, "revoke NAME|ID", "End a token with its browsers, or sign one browser out", 1, func(ctx context.Context, hub client.Client, args []string) (auth.Token, error) {
-			return client.Call[auth.Token](ctx, hub, http.MethodDelete, client.Path("tokens", args[0]), nil)
-		}, func(t auth.Token) { a.out.printf("Revoked %s.\n", t.ID) }))
+		listing(a, a.withRunning, "list", "List the tokens, and the browsers that are signed in, newest first", "/tokens", a.showTokens),
+		remote(a, "revoke NAME|ID", "End a token with its browsers, or sign one browser out", 1, remove[auth.Token]("/tokens"),
+			func(t auth.Token) { a.out.printf("Revoked %s.\n", t.ID) }))
 }
 
 func (a *app) showTokens(tokens []auth.Token) {

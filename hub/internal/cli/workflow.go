@@ -32,7 +32,7 @@ func (a *app) workflow() *cobra.Command {
 				return client.Post[workflow.Execution](ctx, hub, client.Path("workflows", args[0], "run"), start)
 			}),
 		remote(a, "catalog", "List the workflows that have loaded", 0, get[[]workflow.Workflow]("/workflows"), a.showWorkflows),
-		listing(a, "List executions, newest first", "/executions", a.showExecutions),
+		listing(a, a.withRunning, "list", "List executions, newest first", "/executions", a.showExecutions),
 		remote(a, "show ID", "Print an execution's steps and its whiteboard", 1, get[workflow.Detail]("/executions"), func(d workflow.Detail) {
 			a.out.stylef(bold, "Execution %s of %s %s. It was started by %s.\n", d.ID, d.Workflow, isIn(d.State), d.Cause)
 			if d.Error != "" && !slices.ContainsFunc(d.Steps, func(s workflow.Step) bool { return s.Error != "" }) {
@@ -55,22 +55,16 @@ func isIn(state string) string {
 	return "is " + state
 }
 
-type startExecution = func(context.Context, client.Client, []string) (workflow.Execution, error)
-
-func onExecution(verb string) startExecution {
+func onExecution(verb string) request[workflow.Execution] {
 	return func(ctx context.Context, hub client.Client, args []string) (workflow.Execution, error) {
 		return client.Post[workflow.Execution](ctx, hub, client.Path("executions", args[0], verb), nil)
 	}
 }
 
 // followed makes a command that sets an execution going, and waits for its end.
-func (a *app) followed(use, summary string, most int, start startExecution) *cobra.Command {
+func (a *app) followed(use, summary string, most int, start request[workflow.Execution]) *cobra.Command {
 	var leave bool
-	cmd := command(use, summary, 1, most, func(ctx context.Context, args []string) error {
-		hub, err := a.connect()
-		if err != nil {
-			return err
-		}
+	cmd := a.connected(use, summary, 1, most, func(ctx context.Context, hub client.Client, args []string) error {
 		x, err := start(ctx, hub, args)
 		if err != nil {
 			return err
