@@ -51,9 +51,7 @@ func (a *app) initHome() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var advice string
-			result.ModelKey, advice = addModel(home)
-			a.progress.printf("%s", advice)
+			result.ModelKey = a.addModel(ctx, home)
 			return a.print(result, func() { a.showSetUp(starter, result) })
 		})
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "make the starter's grants without asking")

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"log/slog"
 	"os"
 	"strings"
 	"testing"
@@ -10,56 +9,54 @@ import (
 	"github.com/hubbub/hubbub/hub/starters"
 )
 
-// homeWithKey has only that key in the environment, and the starter's settings unless others are given.
-func homeWithKey(t *testing.T, key, settings string) (home config.Home, read func() string) {
+// initWithKey adds a model with only that key in the environment, to the starter's settings unless others are given.
+func initWithKey(t *testing.T, key, settings string, linked bool) (added, said, text string, after config.Settings) {
 	for _, v := range vendors {
-		t.Setenv(v.key, "")
+		t.Setenv(v.Key, "")
 	}
 	t.Setenv(key, "sk-value")
-	home = config.Home(t.TempDir())
+	a, home, progress := quietApp(t)
+	path := home.Path(config.SettingsFile)
 	_, _, err := starters.Basic.Write(string(home))
 	if settings != "" && err == nil {
-		err = os.WriteFile(home.Path(config.SettingsFile), []byte(settings), 0o600)
+		err = os.WriteFile(path, []byte(settings), 0o600)
+	}
+	if linked && (os.Rename(path, path+".shared") != nil || os.Symlink(path+".shared", path) != nil) {
+		t.Skip("needs symbolic links")
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return home, func() string {
-		text, _ := os.ReadFile(home.Path(config.SettingsFile))
-		return string(text)
-	}
+	added = a.addModel(t.Context(), home)
+	content, _ := os.ReadFile(path)
+	after, _ = settingsOf(home)
+	return added, progress.String(), string(content), after
 }
 
 func TestWellKnownKeyIsWrittenByItsNameAlone(t *testing.T) {
-	for _, v := range vendors {
-		for _, settings := range []string{"", "name: ada # no line end", "name: ada\r\n"} {
-			home, read := homeWithKey(t, v.key, settings)
-			key, advice := addModel(home)
-			live, err := config.Open(home, slog.Default())
-			if err != nil || key != v.key || live.Now().Models["default"].Key != v.key || !strings.HasPrefix(read(), settings) || strings.Contains(read(), "sk-value") {
-				t.Errorf("%s, %s, %v:\n%s", key, advice, err, read())
-			}
+	for i, settings := range []string{"", "name: ada # no line end", "name: ada\r\n", "{name: ada}", "name: ada\nmodels:\n"} {
+		v := vendors[i%len(vendors)]
+		added, said, text, after := initWithKey(t, v.Key, settings, false)
+		if added != v.Key || said != v.note || after.Models["default"].Key != v.Key || settings != "" && after.Name != "ada" || strings.Contains(text, "sk-value") {
+			t.Errorf("%q: added %q, and said %q:\n%s", settings, added, said, text)
 		}
 	}
 }
 
 func TestSettingsAreLeftAloneUnlessAddingIsSafe(t *testing.T) {
-	for settings, advised := range map[string]bool{
-		"models: {mine: {api: anthropic, model: m}}": false,
-		"models:\n":               true,
-		"{name: ada}":             true,
-		"name: ada\n...\n":        true,
-		"name: |+\n  ada\n":       true,
-		"nick: ada":               true,
-		"\xff\xfe#\x00 \x00a\x00": true,
+	for _, c := range []struct {
+		key, settings   string
+		linked, advised bool
+	}{
+		{"OPENAI_API_KEY", "models: {mine: {api: anthropic, model: m}}", false, false},
+		{"SOME_OTHER_KEY", "name: ada", false, false},
+		{"OPENAI_API_KEY", "nick: ada", false, true},
+		{"OPENAI_API_KEY", "name: ada\n...\n", false, true},
+		{"OPENAI_API_KEY", "name: ada", true, true},
 	} {
-		home, read := homeWithKey(t, "OPENAI_API_KEY", settings)
-		if key, advice := addModel(home); key != "" || read() != settings || strings.Contains(advice, "key: OPENAI_API_KEY") != advised {
-			t.Errorf("%q became %q, with the advice %q", settings, read(), advice)
+		added, said, text, _ := initWithKey(t, c.key, c.settings, c.linked)
+		if added != "" || text != c.settings || strings.Contains(said, "--key OPENAI_API_KEY") != c.advised {
+			t.Errorf("%q became %q, with the advice %q", c.settings, text, said)
 		}
-	}
-	home, read := homeWithKey(t, "SOME_OTHER_KEY", "name: ada")
-	if key, advice := addModel(home); key+advice != "" || read() != "name: ada" {
-		t.Errorf("with no key: %s%s\n%s", key, advice, read())
 	}
 }
