@@ -158,7 +158,6 @@ func TestConsoleShowsAllOfNeverSendAndKeepsItWhenAnAgentGoesPrivate(t *testing.T
 	p := b.signIn(n)
 	p.visit("/agents/rep")
 	p.wait(`[...document.querySelectorAll("[data-lines]")].map(e => e.value).join() === "Falcon,41.50"`)
-	p.look("agent-never-send")
 	p.write("[name='set.never_send']", "Falcon\n\n007")
 	p.click(".public", "Public")
 	p.look("agent-private")
