@@ -51,9 +51,7 @@ func (a *app) initHome() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var advice string
-			result.ModelKey, advice = addModel(home)
-			a.progress.printf("%s", advice)
+			result.ModelKey = a.addModel(ctx, home)
 			return a.print(result, func() { a.showSetUp(starter, result) })
 		})
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "make the starter's grants without asking")
@@ -97,7 +95,7 @@ func (a *app) allows(ctx context.Context, need starters.Need, home config.Home) 
 
 // grant says at once all that it has allowed, since nobody may have been asked.
 func (a *app) grant(ctx context.Context, need starters.Need, home config.Home) error {
-	return a.withPlugins(ctx, func(hub client.Client) error {
+	return a.withBrief(ctx, func(hub client.Client) error {
 		_, err := client.Post[plugin.Plugin](ctx, hub, client.Path("plugins", need.Plugin, "grant"), need.Grant(config.FilesDir))
 		if err == nil {
 			a.progress.list("The "+need.Plugin+" plugin may now", need.Grant(home.Path(config.FilesDir)).Words(), "")

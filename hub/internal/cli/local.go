@@ -1,49 +1,36 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"time"
-
-	"github.com/spf13/cobra"
 
 	"github.com/hubbub/hubbub/hub"
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
-// local makes a command like remote's, which also works while no hub is running.
-func local[T any](a *app, use, summary string, least, most int, ask func(context.Context, client.Client, []string) (T, error), show func(T)) *cobra.Command {
-	return reaching(a, a.withPlugins, use, summary, least, most, ask, show)
+// reach gives use a hub, for as long as that takes.
+type reach func(ctx context.Context, use func(client.Client) error) error
+
+// withRunning gives use the running hub.
+func (a *app) withRunning(_ context.Context, use func(client.Client) error) error {
+	running, err := a.connect()
+	if err != nil {
+		return err
+	}
+	return use(running)
 }
 
-// recalling is local for what agents remember.
-func recalling[T any](a *app, use, summary string, least, most int, ask func(context.Context, client.Client, []string) (T, error), show func(T)) *cobra.Command {
-	return reaching(a, a.withMemories, use, summary, least, most, ask, show)
-}
-
-func reaching[T any](a *app, with func(context.Context, func(client.Client) error) error,
-	use, summary string, least, most int, ask func(context.Context, client.Client, []string) (T, error), show func(T),
-) *cobra.Command {
-	return command(use, summary, least, most, func(ctx context.Context, args []string) error {
-		return with(ctx, func(hub client.Client) error {
-			result, err := ask(ctx, hub, args)
-			if err != nil {
-				return err
-			}
-			return a.print(result, func() { show(result) })
-		})
-	})
-}
-
-// withPlugins gives use the running hub or, if there is none, opens the home for its plugins alone.
-func (a *app) withPlugins(ctx context.Context, use func(client.Client) error) error {
-	return a.withHub(ctx, hub.Config{PluginsOnly: true}, use)
+// withBrief gives use the running hub or, if there is none, a brief one.
+func (a *app) withBrief(ctx context.Context, use func(client.Client) error) error {
+	return a.withHub(ctx, hub.Config{Brief: true}, use)
 }
 
 func (a *app) withMemories(ctx context.Context, use func(client.Client) error) error {
-	return a.withHub(ctx, hub.Config{PluginsOnly: true, WithMemories: true}, use)
+	return a.withHub(ctx, hub.Config{Brief: true, WithMemories: true}, use)
 }
 
 func (a *app) withHub(ctx context.Context, brief hub.Config, use func(client.Client) error) error {
@@ -53,7 +40,7 @@ func (a *app) withHub(ctx context.Context, brief hub.Config, use func(client.Cli
 		if err != nil {
 			return false, err
 		}
-		return true, errors.Join(use(client.Client{URL: opened.URL(), Token: opened.Token()}), opened.Close())
+		return true, errors.Join(use(client.Client{URL: opened.URL(), Token: cmp.Or(a.givenToken(), opened.Token())}), opened.Close())
 	})
 }
 

@@ -16,20 +16,23 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/api"
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/durable"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
 const maxCAFile = 1 << 20
 
-// savedLogin is what a home keeps of a remote hub.
+// savedLogin is the way to a hub that is not the home's own.
 type savedLogin struct {
 	URL, Token string
+	// Plain is the person's word that an http:// URL can be sent the token as it is.
+	Plain bool `json:",omitempty"`
 	// CA is the PEM text of a private authority.
 	CA string `json:",omitempty"`
 }
 
 func (l savedLogin) client() (client.Client, error) {
-	hub := client.Client{URL: l.URL, Token: l.Token}
+	hub := client.Client{URL: l.URL, Token: l.Token, Sealed: !l.Plain && strings.HasPrefix(l.URL, "http://")}
 	if l.CA == "" {
 		return hub, nil
 	}
@@ -91,7 +94,7 @@ func (a *app) login() *cobra.Command {
 		} else if os.Getenv("HUBBUB_URL") != "" && a.homeFlag == "" {
 			return refusal.Conflict.Errorf("HUBBUB_URL is set, and commands go there whatever the login; unset it first")
 		}
-		login := savedLogin{URL: address}
+		login := savedLogin{URL: address, Plain: plain}
 		if caFile != "" {
 			login.CA, err = readText(caFile, maxCAFile)
 		}
@@ -109,14 +112,14 @@ func (a *app) login() *cobra.Command {
 			return err
 		}
 		saved, _ := json.Marshal(login) // It is only strings.
-		if err := cmp.Or(home.Make(), os.WriteFile(home.Path(config.LoginFile), saved, 0o600)); err != nil {
+		if err := cmp.Or(home.Make(), durable.Write(home.Path(config.LoginFile), 0o600, string(saved))); err != nil {
 			return err
 		}
 		return a.print(map[string]string{"url": hub.URL, "name": status.Name}, func() {
 			a.out.printf("Commands now go to %s, until `hubbub logout`.\n", hub.URL)
 		})
 	})
-	cmd.Flags().BoolVar(&plain, "plain-http", false, "allow an http:// address beyond this machine")
+	cmd.Flags().BoolVar(&plain, "plain-http", false, "trust whatever answers at an http:// address, as on a private network")
 	cmd.Flags().StringVar(&caFile, "ca-file", "", "the PEM `file` of a private authority, to trust in place of the system's")
 	return cmd
 }

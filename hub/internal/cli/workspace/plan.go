@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hubbub/hubbub/hub/internal/document/onboarding"
+	"github.com/hubbub/hubbub/hub/internal/durable"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
@@ -48,7 +50,12 @@ func (p *Plan) instruct(files onboarding.Files) error {
 		{files.Path, func(text string) (string, error) {
 			return setBlock(text, files.Content, onboarding.Begin, onboarding.End)
 		}},
-		{files.Script.Path, func(string) (string, error) { return files.Script.Content, nil }},
+		{files.Script.Path, func(text string) (string, error) {
+			if _, ours := onboarding.ReadScript(text); !ours && strings.TrimSpace(text) != "" {
+				return "", errors.New("it is not a script that onboard wrote, and must be moved or deleted to make room for one")
+			}
+			return files.Script.Content, nil
+		}},
 		{onboarding.StateFile, func(text string) (string, error) { return setJSON(text, files.Version, "_sdaop_version") }},
 	} {
 		path, err := within(p.Root, each.name)
@@ -78,7 +85,7 @@ func (p *Plan) hide(path string) (bool, error) {
 			return !open, err
 		}
 	}
-	block := fmt.Sprintf("%s\n/.gitignore\n/%s*\n%s\n", begin, filepath.Base(path), end)
+	block := fmt.Sprintf("%s\n/.gitignore\n/%s*\n/%s*\n%s\n", begin, filepath.Base(path), durable.DraftPrefix(filepath.Base(path)), end)
 	return true, p.edit(rules, public, func(text string) (string, error) { return setBlock(text, block, begin, end) })
 }
 
