@@ -173,13 +173,13 @@ func (h *Hub) listen(home config.Home, files *config.Live, brief bool) (listener
 func (h *Hub) openRuns(reach *capability.Hub, clock schedule.Clock, log *slog.Logger) (parts api.Parts, err error) {
 	data, files := reach.Store, reach.Config
 	parts = api.Parts{Config: files, Tools: tool.NewGate(data, files), Inbox: approval.NewInbox(data)}
-	parts.Tools.Hold("agents", agent.Tools())
+	parts.Tools.Supply("agents", agent.Tools())
 	parts.Inbox.Own(parts.Tools.Decide, approval.ToolCall)
 	if parts.Tokens, err = auth.OpenTokens(reach.Home.Path(config.TokenFile), data); err != nil {
 		return parts, err
 	}
 	parts.Plugins, err = plugin.Open(reach, log, func(catalog plugin.Catalog, tools []tool.Tool) {
-		parts.Tools.Hold("plugins", tools)
+		parts.Tools.Supply("plugins", tools)
 		files.Check(plan.Checks(catalog))
 	})
 	if err != nil {
@@ -215,7 +215,7 @@ func (h *Hub) start(parts *api.Parts, home config.Home, data *store.Store, log *
 	}
 	h.onClose(stopLogging)
 	timers := h.openMemories(parts, home)
-	parts.Tools.Hold("memories", parts.Memories.Tools())
+	parts.Tools.Supply("memories", parts.Memories.Tools())
 	parts.Chats, parts.Lounge = chat.New(parts.Agents, parts.Memories), lounge.New(parts.Agents, timers)
 	h.onClose(parts.Agents.Close)
 	if parts.Peers, err = peer.Open(data, files, parts.Inbox, log); err != nil {
@@ -224,13 +224,13 @@ func (h *Hub) start(parts *api.Parts, home config.Home, data *store.Store, log *
 	h.closers = append(h.closers, parts.Peers.Close)
 	parts.Conversations = conversation.New(data, files, parts.Peers, parts.Agents, parts.Inbox, log)
 	h.onClose(parts.Conversations.Close)
-	parts.Tools.Hold("conversations", parts.Conversations.Tools())
+	parts.Tools.Supply("conversations", parts.Conversations.Tools())
 	parts.Documents = document.Open(home.Path(config.CacheDir, "search"), parts.Peers, parts.Agents, parts.Inbox)
 	h.onClose(parts.Documents.Close)
-	parts.Tools.Hold("documents", parts.Documents.Tools())
+	parts.Tools.Supply("documents", parts.Documents.Tools())
 	parts.Workflows = workflow.New(parts.Agents, parts.Conversations, parts.Documents, parts.Inbox, timers)
 	h.onClose(parts.Workflows.Close)
-	parts.Tools.Hold("workflows", parts.Workflows.Tools())
+	parts.Tools.Supply("workflows", parts.Workflows.Tools())
 	parts.Tasks = task.New(parts.Agents, parts.Inbox)
 	h.onClose(parts.Tasks.Close)
 	h.onClose(files.Watch())
@@ -243,7 +243,7 @@ func (h *Hub) start(parts *api.Parts, home config.Home, data *store.Store, log *
 	h.onClose(parts.Lounge.Start())
 	h.onClose(timers.Start())
 	h.onClose(retention.Start(data, files, timers.Clock, log,
-		workflow.Retention, task.Retention, agent.Retention(workflow.Holds, conversation.Holds), parts.Workflows.EventRetention(), tool.Retention, approval.Retention))
+		workflow.Retention, task.Retention, agent.Retention(workflow.Needs, conversation.Needs), parts.Workflows.EventRetention(), tool.Retention, approval.Retention))
 	parts.Plugins.Watch()
 	return nil
 }

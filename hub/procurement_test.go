@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/hubbub/hubbub/hub/internal/model/modeltest"
-	"github.com/hubbub/hubbub/hub/starters"
+	"github.com/hubbub/hubbub/hub/internal/starters"
 )
 
 const (

@@ -11,6 +11,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/approval"
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/conversation"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/workflow"
@@ -19,7 +20,7 @@ import (
 // calendar is a simulated clock that knows when a sweep has ended, as nothing else then waits for an hour.
 type calendar struct {
 	simulated
-	swept store.Signal
+	swept background.Signal
 }
 
 func (c *calendar) At(t time.Time) <-chan time.Time {
@@ -38,7 +39,7 @@ func (c *calendar) passes(lengths ...time.Duration) {
 }
 
 func (n *node) onCalendar(start time.Time) *calendar {
-	c := &calendar{simulated{now: start, alarms: map[chan time.Time]time.Time{}}, store.NewSignal()}
+	c := &calendar{simulated{now: start, alarms: map[chan time.Time]time.Time{}}, background.NewSignal()}
 	n.clock = c
 	n.restart()
 	return c

@@ -58,8 +58,8 @@ func openChats(at site, modelURL string, agentFile []byte) (runner, error) {
 		return runner{}, err
 	}
 	gate, models := tool.NewGate(data, files), model.NewClient(os.Getenv)
-	gate.Hold("agents", agent.Tools())
-	gate.Hold("bench", []tool.Tool{{Name: shout.Name, Description: shoutDescription, Schema: []byte(shoutSchema), ReadOnly: true, Run: shout.JSON}})
+	gate.Supply("agents", agent.Tools())
+	gate.Supply("bench", []tool.Tool{{Name: shout.Name, Description: shoutDescription, Schema: []byte(shoutSchema), ReadOnly: true, Run: shout.JSON}})
 	files.Check(config.Checks{ // This loads the agent. There are no plugins to check it against.
 		Settings: func(*config.Settings) error { return nil },
 		Agent:    func(*config.Agent, *config.Settings) error { return nil },

@@ -45,7 +45,7 @@ func throughGate(ctx context.Context, at site) (served, error) {
 	gate := tool.NewGate(reach.Store, reach.Config)
 	var plugins *plugin.Host
 	if reach.Secrets, err = auth.OpenSecrets(reach.Store); err == nil {
-		plugins, err = plugin.Open(reach, log, func(_ plugin.Catalog, tools []tool.Tool) { gate.Hold("plugins", tools) })
+		plugins, err = plugin.Open(reach, log, func(_ plugin.Catalog, tools []tool.Tool) { gate.Supply("plugins", tools) })
 	}
 	if err != nil {
 		return served{}, errors.Join(err, reach.Store.Close())

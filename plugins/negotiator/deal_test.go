@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 
 func TestDemoListsSettleInThreeToFiveRounds(t *testing.T) {
 	load := func(role, name string) side {
-		list, err := os.ReadFile("../../hub/starters/negotiation/files/" + name)
+		list, err := os.ReadFile("../../hub/internal/starters/negotiation/files/" + name)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -26,7 +26,7 @@ type place struct {
 
 // leaves reports whether a call hands an outside agent a task that a peer's text may have shaped, and that has not left before.
 func (t *turn) leaves(call tool.Call) bool {
-	var task Task
+	var task Delegation
 	if call.Name != tool.Task || t.unswayed || json.Unmarshal([]byte(call.Arguments), &task) != nil {
 		return false
 	}

@@ -8,15 +8,15 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
-// Holder reports whether what started a run, which its origin names, still needs it.
-type Holder func(s *store.Snapshot, origin string) bool
+// Starter reports whether what started a run, which its origin names, still needs it.
+type Starter func(s *store.Snapshot, origin string) bool
 
 // Retention deletes the runs that ended long ago, with their steps.
-func Retention(holders ...Holder) retention.Rule {
+func Retention(starters ...Starter) retention.Rule {
 	return retention.Rule{Stream: runsStream, Period: retention.Runs, Expire: func(tx *store.Tx, id string, cutoff time.Time) bool {
 		var r Run
 		tx.Get(runPrefix+id, &r)
-		if r.Ended.IsZero() || r.Ended.After(cutoff) || slices.ContainsFunc(holders, func(holds Holder) bool { return holds(&tx.Snapshot, r.Origin) }) {
+		if r.Ended.IsZero() || r.Ended.After(cutoff) || slices.ContainsFunc(starters, func(needs Starter) bool { return needs(&tx.Snapshot, r.Origin) }) {
 			return false
 		}
 		if tx.Has(triesPrefix + r.Origin) {

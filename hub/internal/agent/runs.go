@@ -55,7 +55,7 @@ func (r *Runner) Show(who auth.Caller, typed string) (RunDetail, error) {
 }
 
 func (r *Runner) find(who auth.Caller, typed string, withSteps bool) (detail RunDetail, err error) {
-	id, err := r.Store.Resolve("run", typed)
+	id, err := r.Store.Resolve("run", typed, "hubbub run list")
 	if err = cmp.Or(who.May(auth.Read), err); err == nil {
 		err = r.Store.View(func(s *store.Snapshot) error {
 			if detail.Run = r.read(s, id); detail.ID == "" {

@@ -56,13 +56,13 @@ func writeTodos(_ context.Context, plan todoList) ([]Todo, error) {
 	return todos, nil
 }
 
-// Task is the arguments of a delegation.
-type Task struct {
+// Delegation is the arguments of a delegation.
+type Delegation struct {
 	Agent string `json:"subagent_type" doc:"The agent's name"`
 	Text  string `json:"description" doc:"The whole task, with all that the agent needs to know"`
 }
 
-func delegate(ctx context.Context, task Task) (string, error) {
+func delegate(ctx context.Context, task Delegation) (string, error) {
 	parent, inRun := ctx.Value(turnKey{}).(*turn)
 	if !inRun {
 		return "", errors.New("only an agent can delegate")

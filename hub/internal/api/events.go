@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"iter"
 	"math"
-	"net"
 	"net/http"
 	"reflect"
 	"sync"
@@ -36,7 +35,7 @@ func stream[In, Event any](r router, pattern, summary string, idOf func(Event) s
 		func(ctx context.Context, who auth.Caller, in *In) (*huma.StreamResponse, error) {
 			events, err := open(ctx, who, in)
 			return &huma.StreamResponse{Body: func(c huma.Context) {
-				if conn, ok := ctx.Value(connKey{}).(*net.TCPConn); ok {
+				if conn, ok := ctx.Value(connKey{}).(tcp); ok {
 					_ = conn.SetWriteBuffer(sendBuffer)
 				}
 				exchangeOf(ctx).stopWaiting()

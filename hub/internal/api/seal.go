@@ -21,12 +21,19 @@ func (l sealable) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &sealableConn{Conn: conn, stream: conn, seal: l.seal}, nil
+	return &sealableConn{tcp: conn.(tcp), stream: conn, seal: l.seal}, nil
+}
+
+// tcp is what the server needs of a connection. It leaves out the shortcuts that would bypass Read and Write.
+type tcp interface {
+	net.Conn
+	CloseWrite() error
+	SetWriteBuffer(int) error
 }
 
 // sealableConn hides its TLS from the server, since the hub's address is an http:// one either way.
 type sealableConn struct {
-	net.Conn
+	tcp
 	stream io.ReadWriter
 	seal   *tls.Config
 	begun  bool
@@ -34,16 +41,13 @@ type sealableConn struct {
 
 func (c *sealableConn) Read(p []byte) (int, error) {
 	if !c.begun && len(p) > 0 {
-		n, err := c.Conn.Read(p[:1])
+		n, err := c.tcp.Read(p[:1])
 		if c.begun = n == 1; !c.begun || p[0] != SealMark {
 			return n, err
 		}
-		c.stream = tls.Server(c.Conn, c.seal)
+		c.stream = tls.Server(c.tcp, c.seal)
 	}
 	return c.stream.Read(p)
 }
 
 func (c *sealableConn) Write(p []byte) (int, error) { return c.stream.Write(p) }
-
-// CloseWrite lets a client that is still sending read why it was refused.
-func (c *sealableConn) CloseWrite() error { return c.Conn.(*net.TCPConn).CloseWrite() }

@@ -157,7 +157,7 @@ func (i *Inbox) List(who auth.Caller, page store.Page) (questions []Approval, ne
 
 // Show gives the question whose id starts as typed.
 func (i *Inbox) Show(who auth.Caller, typed string) (Approval, error) {
-	id, err := i.store.Resolve(kind, typed)
+	id, err := i.store.Resolve(kind, typed, "hubbub approval list")
 	if err = cmp.Or(who.May(auth.Read), err); err != nil {
 		return Approval{}, err
 	}

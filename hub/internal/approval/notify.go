@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
@@ -57,7 +58,7 @@ func (i *Inbox) Notify(live *config.Live, log *slog.Logger) (stop func()) {
 
 // follow sends what still waits after the channel's cursor, until that fails.
 func (i *Inbox) follow(ctx context.Context, c channel, live *config.Live) error {
-	cursor, seq, news := "inbox-cursor/"+c.name, uint64(0), store.NewSignal()
+	cursor, seq, news := "inbox-cursor/"+c.name, uint64(0), background.NewSignal()
 	if _, err := i.store.Get(cursor, &seq); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -38,7 +39,7 @@ func (t *Tokens) Trail(who Caller, page store.Page) (acts []Act, next uint64, er
 
 // LogActs copies each act from now on to a log, which can be kept off this machine, until stop is called.
 func (t *Tokens) LogActs(log *slog.Logger) (stop func(), err error) {
-	news := store.NewSignal()
+	news := background.NewSignal()
 	acts, err := store.Read(t.store, func(s *store.Snapshot) (uint64, error) { return s.Head(AuditStream).Seq, nil })
 	if err != nil {
 		return nil, err

@@ -130,7 +130,7 @@ func (c *Chats) Show(who auth.Caller, typed string) (thread Thread, err error) {
 		})
 	}
 	if err = read(strings.ToLower(typed)); err == nil && thread.ID == "" {
-		if typed, err = c.store.Resolve(kind, typed); err == nil {
+		if typed, err = c.store.Resolve(kind, typed, "hubbub thread list"); err == nil {
 			err = read(typed)
 		}
 	}

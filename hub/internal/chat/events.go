@@ -8,8 +8,8 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
-	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
 // The types of an Event.
@@ -97,7 +97,7 @@ func (c *Chats) Find(who auth.Caller, typed string) (agent.Run, error) {
 // Events yields, in batches, what follows a cursor in a run that Send or Find gave. The last event is done.
 func (c *Chats) Events(ctx context.Context, run agent.Run, after Cursor) iter.Seq2[[]Event, error] {
 	return func(yield func([]Event, error) bool) {
-		news := store.NewSignal()
+		news := background.NewSignal()
 		follower, err := c.store.Follow(agent.Stream(run.ID), 0, news)
 		if err != nil {
 			yield(nil, err)

@@ -10,7 +10,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/setup"
-	"github.com/hubbub/hubbub/hub/starters"
+	"github.com/hubbub/hubbub/hub/internal/starters"
 )
 
 func (a *app) agent() *cobra.Command {

@@ -15,7 +15,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
-	"github.com/hubbub/hubbub/hub/starters"
+	"github.com/hubbub/hubbub/hub/internal/starters"
 )
 
 // demoHub is one of the demo's hubs, with its one agent.

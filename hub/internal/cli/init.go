@@ -11,7 +11,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
-	"github.com/hubbub/hubbub/hub/starters"
+	"github.com/hubbub/hubbub/hub/internal/starters"
 )
 
 // setUp is the result of init.

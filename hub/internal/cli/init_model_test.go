@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
-	"github.com/hubbub/hubbub/hub/starters"
+	"github.com/hubbub/hubbub/hub/internal/starters"
 )
 
 // initWithKey adds a model with only that key in the environment, to the starter's settings unless others are given.

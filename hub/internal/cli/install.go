@@ -101,7 +101,7 @@ func (a *app) readPlugin(dir string) (upload plugin.Upload, err error) {
 	if source := author.Unbuilt(artifact); source != "" {
 		a.progress.printf("%s has changed since the last build; run `hubbub plugin build` to have that change.\n", source)
 	}
-	if upload.Artifact, err = readBytes(artifact, plugin.MaxArtifact); errors.Is(err, fs.ErrNotExist) {
+	if upload.Artifact, err = readBytes(artifact, config.MaxPluginSize); errors.Is(err, fs.ErrNotExist) {
 		err = refusal.NotFound.Errorf("%s has no %s; make it with `hubbub plugin build %[1]s`", dir, manifest.Artifact())
 	}
 	return upload, err

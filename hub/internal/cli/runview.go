@@ -100,7 +100,7 @@ func (v *runView) showCall(ctx context.Context, e chat.Event) {
 		v.note(depth, "%s failed: %s", e.Name, e.Error)
 	case e.Type == chat.EventToolResult, e.Arguments == "": // A call that was refused never began.
 	case e.Name == tool.Task:
-		var task agent.Task
+		var task agent.Delegation
 		_ = json.Unmarshal([]byte(e.Arguments), &task)
 		v.note(depth, "%s asks %s: %s", e.Agent, cmp.Or(task.Agent, "nobody"), task.Text)
 	default:

@@ -68,8 +68,8 @@ func shipped(t *testing.T, pattern string) map[string]string {
 
 func TestShippedFilesFitTheirSchemas(t *testing.T) {
 	for pattern, kind := range map[string]string{
-		"hub/starters/hubbub.yaml": "settings", "hub/starters/*/agents/*": "agent", "hub/starters/templates/*": "agent",
-		"hub/starters/*/workflows/*": "workflow", "plugins/*/plugin.yaml": "plugin", "wasm-tools/*/plugin.yaml": "plugin",
+		"hub/internal/starters/hubbub.yaml": "settings", "hub/internal/starters/*/agents/*": "agent", "hub/internal/starters/templates/*": "agent",
+		"hub/internal/starters/*/workflows/*": "workflow", "plugins/*/plugin.yaml": "plugin", "wasm-tools/*/plugin.yaml": "plugin",
 	} {
 		for path, text := range shipped(t, pattern) {
 			if err := validateAs(t, kind, text); err != nil {

@@ -9,8 +9,8 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
 	"github.com/hubbub/hubbub/hub/internal/setup"
+	"github.com/hubbub/hubbub/hub/internal/starters"
 	"github.com/hubbub/hubbub/hub/internal/tool"
-	"github.com/hubbub/hubbub/hub/starters"
 )
 
 func (v *visit) agents() (page, error) {

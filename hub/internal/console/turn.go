@@ -150,7 +150,7 @@ func (t *turn) standingOf(phase string) string {
 }
 
 // task reads the arguments of a delegation.
-func (i *item) task() (task agent.Task, ok bool) {
+func (i *item) task() (task agent.Delegation, ok bool) {
 	ok = i.Name == tool.Task && json.Unmarshal([]byte(i.Arguments), &task) == nil
 	return task, ok
 }

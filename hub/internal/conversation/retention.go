@@ -6,8 +6,8 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
-// Holds is an agent.Holder. Until a conversation ends, each turn is given the tool calls of the runs before it.
-func Holds(s *store.Snapshot, origin string) bool {
+// Needs is an agent.Starter. Until a conversation ends, each turn is given the tool calls of the runs before it.
+func Needs(s *store.Snapshot, origin string) bool {
 	id, ours := strings.CutPrefix(origin, kind+" ")
 	return ours && s.Has(busyPrefix+id)
 }

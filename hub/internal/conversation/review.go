@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/protocol/wire"
@@ -102,7 +103,7 @@ func (c *Conversations) review(who auth.Caller, typed, action string, decide fun
 
 // awaitOrder gives the conversation once the log has a responder's review, or after a moment as it stands.
 func (c *Conversations) awaitOrder(r *record) (Conversation, error) {
-	entry, news, patience := r.Reviewed, store.NewSignal(), time.After(orderingWait)
+	entry, news, patience := r.Reviewed, background.NewSignal(), time.After(orderingWait)
 	log, err := c.store.Follow(streamOf(r.ID, initiator), r.Log.Seq, news)
 	if err != nil {
 		return Conversation{}, err

@@ -59,7 +59,7 @@ func (c *Conversations) command(who auth.Caller, typed, action string, edit func
 	if err := who.May(auth.Admin); err != nil {
 		return Conversation{}, err
 	}
-	id, err := c.store.Resolve(kind, typed)
+	id, err := c.store.Resolve(kind, typed, "hubbub conversation list")
 	if err != nil {
 		return Conversation{}, err
 	}

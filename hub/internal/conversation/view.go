@@ -134,7 +134,7 @@ func (c *Conversations) find(who auth.Caller, typed string) (*record, error) {
 	if err := who.May(auth.Read); err != nil {
 		return nil, err
 	}
-	id, err := c.store.Resolve(kind, typed)
+	id, err := c.store.Resolve(kind, typed, "hubbub conversation list")
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
@@ -45,7 +46,7 @@ func (c *Conversations) Watch(ctx context.Context, who auth.Caller, typed string
 		return nil, err
 	}
 	return func(yield func([]Event, error) bool) {
-		w := &watcher{conversations: c, who: who, record: r, skip: seq, news: store.NewSignal(), at: origin(r.ID, r.Log.Keys), story: story{hubs: r.Hubs}}
+		w := &watcher{conversations: c, who: who, record: r, skip: seq, news: background.NewSignal(), at: origin(r.ID, r.Log.Keys), story: story{hubs: r.Hubs}}
 		if err := w.run(ctx, yield); err != nil {
 			yield(nil, err)
 		}
@@ -58,7 +59,7 @@ type watcher struct {
 	who           auth.Caller
 	record        *record
 	skip          uint64
-	news          store.Signal
+	news          background.Signal
 
 	at          state // how far the log has been read
 	story       story

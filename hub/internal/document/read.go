@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
-	"github.com/hubbub/hubbub/hub/internal/document/diff"
+	"github.com/hubbub/hubbub/hub/internal/diff"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
@@ -35,7 +36,7 @@ func (d *Documents) objection(s *store.Snapshot, sh *share, v version) string {
 
 // sendBody waits for the peer to have a version's text. That may take days, so it gives up once the document is deleted.
 func (d *Documents) sendBody(ctx context.Context, sh *share, v version) (whole bool, err error) {
-	news := store.NewSignal()
+	news := background.NewSignal()
 	changes, err := d.store.Follow(ChangeStream, 0, news)
 	if err != nil {
 		return false, err

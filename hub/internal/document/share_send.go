@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/peer"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/protocol/wire"
@@ -109,7 +110,7 @@ func (d *Documents) deliver(ctx context.Context, sh *share) error {
 // feed follows the hub's changes. A version enters the log only once the peer has its body, so
 // nothing queues up for a peer that is away, and nothing is left to flow when the share ends.
 func (d *Documents) feed(ctx context.Context, sh *share) error {
-	news := store.NewSignal()
+	news := background.NewSignal()
 	changes, err := d.store.Follow(ChangeStream, sh.Cursor, news)
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -167,7 +168,7 @@ func (d *Documents) AwaitUpdates(ctx context.Context, who auth.Caller, id string
 	if _, err := d.Project(who, id); err != nil {
 		return nil, err
 	}
-	news := store.NewSignal()
+	news := background.NewSignal()
 	follower, err := d.store.Follow(updatesPrefix+id, 0, news)
 	if err != nil {
 		return nil, err

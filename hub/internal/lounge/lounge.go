@@ -17,6 +17,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
@@ -66,14 +67,14 @@ type Lounge struct {
 	agents *agent.Runner
 	timers *schedule.Timers
 
-	changed store.Signal
+	changed background.Signal
 	mu      sync.Mutex
 	hush    context.CancelFunc // stops the turn that is under way
 }
 
 // New claims the lounge's timer. Nobody speaks until Start.
 func New(agents *agent.Runner, timers *schedule.Timers) *Lounge {
-	l := &Lounge{store: agents.Store, config: agents.Config, agents: agents, timers: timers, changed: store.NewSignal(), hush: func() {}}
+	l := &Lounge{store: agents.Store, config: agents.Config, agents: agents, timers: timers, changed: background.NewSignal(), hush: func() {}}
 	timers.Own(checkTimer, l.check)
 	return l
 }
@@ -121,7 +122,7 @@ func (l *Lounge) Messages(who auth.Caller, page store.Page) (messages []Message,
 // Follow yields, in batches, the messages after one, for as long as ctx lasts.
 func (l *Lounge) Follow(ctx context.Context, who auth.Caller, after uint64) (iter.Seq2[[]Message, error], error) {
 	return func(yield func([]Message, error) bool) {
-		news := store.NewSignal()
+		news := background.NewSignal()
 		follower, err := l.store.Follow(Stream, after, news)
 		if err != nil {
 			yield(nil, err)

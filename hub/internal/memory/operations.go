@@ -40,7 +40,7 @@ func (ms *Memories) shelf(who auth.Caller, name string) (string, error) {
 }
 
 func (ms *Memories) resolve(typed string) (string, error) {
-	return ms.store.ResolveListed(kind, typed, "hubbub memory list AGENT")
+	return ms.store.Resolve(kind, typed, "hubbub memory list AGENT")
 }
 
 // Addition is a note that a person gives an agent.

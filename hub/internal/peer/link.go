@@ -11,7 +11,7 @@ import (
 
 	"github.com/quic-go/quic-go"
 
-	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
 
@@ -25,7 +25,7 @@ type link struct {
 	key       wire.PSK
 	ctx       context.Context
 	end       context.CancelCauseFunc
-	redial    store.Signal
+	redial    background.Signal
 	allowance *allowance
 
 	// Under Network.mu.
@@ -52,7 +52,7 @@ func (n *Network) relink(id string) {
 		old.end(nil)
 	}
 	if wanted {
-		l := &link{key: r.Key, redial: store.NewSignal(), allowance: newAllowance(), changed: make(chan struct{})}
+		l := &link{key: r.Key, redial: background.NewSignal(), allowance: newAllowance(), changed: make(chan struct{})}
 		l.ctx, l.end = context.WithCancelCause(n.ctx)
 		n.links[id] = l
 		n.loops.Go(func() { n.keepUp(id, l) })

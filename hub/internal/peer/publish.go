@@ -10,6 +10,7 @@ import (
 
 	"github.com/quic-go/quic-go"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
@@ -167,7 +168,7 @@ func readCursor(c *channel) (*wire.Cursor, error) {
 // feed sends what the stream gains. It has no timer: whatever gathers during
 // one write goes out in the next.
 func (n *Network) feed(c *channel, stream string, seq uint64) error {
-	news := store.NewSignal()
+	news := background.NewSignal()
 	follower, err := n.store.Follow(stream, seq, news)
 	if err != nil {
 		return err

@@ -15,9 +15,6 @@ import (
 	"github.com/hubbub/hubbub/protocol/contract"
 )
 
-// MaxArtifact is the most that limits.plugin_size can allow.
-const MaxArtifact = config.MaxPluginSize
-
 const maxDescription = 1 << 20
 
 // Upload is a plugin that is offered for installing.

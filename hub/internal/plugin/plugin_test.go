@@ -159,7 +159,7 @@ func TestInstalledPluginKeepsItsNamesWhenAHubComesToBundleThem(t *testing.T) {
 func TestWriteWhoseProcessCrashesMayHaveTakenEffect(t *testing.T) {
 	hub := newHub(t)
 	gate := tool.NewGate(hub.Store, hub.Config)
-	h, err := Open(hub, quiet, func(_ Catalog, tools []tool.Tool) { gate.Hold("plugins", tools) })
+	h, err := Open(hub, quiet, func(_ Catalog, tools []tool.Tool) { gate.Supply("plugins", tools) })
 	must(t, err)
 	defer h.Close()
 	must(t, install(t, h, "1.0.0", !confined()))

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -53,13 +54,13 @@ type Timers struct {
 	store   *store.Store
 	log     *slog.Logger
 	owners  map[string]Owner
-	changed store.Signal
+	changed background.Signal
 	putOff  map[string]time.Time // by key: until when, for those that have failed
 }
 
 // New makes Timers with no Owners.
 func New(s *store.Store, clock Clock, log *slog.Logger) *Timers {
-	return &Timers{Clock: clock, store: s, log: log, owners: map[string]Owner{}, changed: store.NewSignal(), putOff: map[string]time.Time{}}
+	return &Timers{Clock: clock, store: s, log: log, owners: map[string]Owner{}, changed: background.NewSignal(), putOff: map[string]time.Time{}}
 }
 
 // Own says who acts on the timers of a kind. It is called before Start.

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -40,7 +41,7 @@ type reply struct {
 }
 
 func (k *keeper) run(ctx context.Context, requests <-chan request) {
-	commits := store.NewSignal()
+	commits := background.NewSignal()
 	follower, err := k.data.Follow(k.source.Stream, 0, commits)
 	if err != nil {
 		k.log.Error("search: only searches will update the index", "error", err)
@@ -72,7 +73,7 @@ func (k *keeper) run(ctx context.Context, requests <-chan request) {
 }
 
 // work indexes for one shift, and says if and when another should follow.
-func (k *keeper) work(ctx context.Context, commits store.Signal) (pause time.Duration, more bool) {
+func (k *keeper) work(ctx context.Context, commits background.Signal) (pause time.Duration, more bool) {
 	busy := false
 	err := k.mending(func() error {
 		select {

@@ -7,8 +7,8 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/model"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
+	"github.com/hubbub/hubbub/hub/internal/starters"
 	"github.com/hubbub/hubbub/hub/internal/store"
-	"github.com/hubbub/hubbub/hub/starters"
 )
 
 // Editor edits one hub's home.

@@ -1,8 +1,11 @@
 package store
 
 import (
+	"context"
+	"iter"
 	"sync"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
 
@@ -76,26 +79,11 @@ func (l *live) wake() {
 	}
 }
 
-// Signal says that there may be news. Raising it never blocks, so a reader that
-// never reads costs a writer nothing.
-type Signal chan struct{}
-
-// NewSignal makes a Signal that is not raised.
-func NewSignal() Signal { return make(Signal, 1) }
-
-// Raise wakes the one goroutine that waits on s, now or next.
-func (s Signal) Raise() {
-	select {
-	case s <- struct{}{}:
-	default:
-	}
-}
-
 // Follower reads a stream's entries and drafts, in order and at its own pace.
 type Follower struct {
 	store  *Store
 	live   *live
-	signal Signal
+	signal background.Signal
 	seq    uint64
 	seen   draftPosition
 }
@@ -108,7 +96,7 @@ type Update struct {
 
 // Follow reads a stream from the entry after seq, and raises signal whenever
 // Next may have news. Several followers can share a signal.
-func (s *Store) Follow(stream string, seq uint64, signal Signal) (*Follower, error) {
+func (s *Store) Follow(stream string, seq uint64, signal background.Signal) (*Follower, error) {
 	l, err := s.attach(stream)
 	if err != nil {
 		return nil, err
@@ -122,6 +110,30 @@ func (s *Store) Follow(stream string, seq uint64, signal Signal) (*Follower, err
 	}
 	signal.Raise()
 	return f, nil
+}
+
+// Updates yields a stream's news from the entry after seq, until ctx ends. The first comes at once, and any may be empty.
+func (s *Store) Updates(ctx context.Context, stream string, seq uint64) iter.Seq2[Update, error] {
+	return func(yield func(Update, error) bool) {
+		news := background.NewSignal()
+		f, err := s.Follow(stream, seq, news)
+		if err != nil {
+			yield(Update{}, err)
+			return
+		}
+		defer f.Close()
+		for news.Wait(ctx) {
+			if update, err := f.Next(); !yield(update, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// Notify raises signal now, and whenever a stream may have news, until stop is called.
+func (s *Store) Notify(stream string, signal background.Signal) (stop func(), err error) {
+	f, err := s.Follow(stream, 0, signal)
+	return f.Close, err
 }
 
 // Next gives the news without waiting. If it leaves some, it raises the signal.

@@ -15,13 +15,8 @@ func NewID() string {
 	return hex.EncodeToString(id[:])
 }
 
-// Resolve is ResolveListed for a kind that has a command of its own name.
-func (s *Store) Resolve(kind, typed string) (string, error) {
-	return s.ResolveListed(kind, typed, "hubbub "+kind+" list")
-}
-
-// ResolveListed gives the id of the one record under "kind/" whose id starts as typed. If there is none, it names the command that lists them.
-func (s *Store) ResolveListed(kind, typed, listedBy string) (string, error) {
+// Resolve gives the id of the one record under "kind/" whose id starts as typed. If there is none, it names the command that lists them.
+func (s *Store) Resolve(kind, typed, listedBy string) (string, error) {
 	start := strings.ToLower(typed)
 	rest, err := s.FirstNames(kind+"/"+start, 2)
 	switch {

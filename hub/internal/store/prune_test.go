@@ -11,6 +11,8 @@ import (
 
 	"github.com/dgraph-io/badger/v4"
 	"pgregory.net/rapid"
+
+	"github.com/hubbub/hubbub/hub/internal/background"
 )
 
 func TestEveryReaderPassesOverWhatIsPruned(t *testing.T) {
@@ -44,7 +46,7 @@ func TestEveryReaderPassesOverWhatIsPruned(t *testing.T) {
 				return nil
 			}))
 		}
-		news := NewSignal()
+		news := background.NewSignal()
 		follower, err := s.Follow(stream, 0, news)
 		must(t, err)
 		defer follower.Close()

@@ -15,6 +15,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
@@ -145,11 +146,11 @@ func TestEmptyLogsFromACrashDoNotBlockOpening(t *testing.T) {
 func TestPrefixResolvesOnlyWhenUnique(t *testing.T) {
 	s := open(t, t.TempDir())
 	must(t, s.Update(func(tx *Tx) error { tx.Put("run/ab1", 1); tx.Put("run/ab2", 1); return nil }))
-	if id, err := s.Resolve("run", "AB2"); id != "ab2" || err != nil {
+	if id, err := s.Resolve("run", "AB2", "hubbub run list"); id != "ab2" || err != nil {
 		t.Errorf("got %q, %v", id, err)
 	}
 	for typed, want := range map[string]refusal.Code{"ab": refusal.Invalid, "c": refusal.NotFound, "": refusal.NotFound} {
-		if _, err := s.Resolve("run", typed); refusal.CodeOf(err) != want {
+		if _, err := s.Resolve("run", typed, "hubbub run list"); refusal.CodeOf(err) != want {
 			t.Errorf("%q: got %v", typed, err)
 		}
 	}
@@ -178,7 +179,7 @@ func TestPagesCoverAListOnceWhileItGrows(t *testing.T) {
 func TestFollowerAtAnyPaceSeesOneOrder(t *testing.T) {
 	s := open(t, t.TempDir())
 	rapid.Check(t, func(t *rapid.T) {
-		stream, news := NewID(), NewSignal()
+		stream, news := NewID(), background.NewSignal()
 		var follower *Follower
 		var written, read []string
 		var draft *Draft

@@ -8,6 +8,7 @@ import (
 	"iter"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
@@ -53,7 +54,7 @@ type News struct {
 // Follow yields what comes after a task as it was shown, until it no longer works. Text that is waiting comes as one piece.
 func (t *Tasks) Follow(ctx context.Context, from Task) iter.Seq2[News, error] {
 	return func(yield func(News, error) bool) {
-		signal := store.NewSignal()
+		signal := background.NewSignal()
 		follower, err := t.store.Follow(recordPrefix+from.ID, uint64(len(from.Entries)), signal)
 		if err != nil {
 			yield(News{}, err)

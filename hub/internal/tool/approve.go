@@ -13,6 +13,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/approval"
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
@@ -91,7 +92,7 @@ func (p passage) ask(tool *entry, title string) (Record, error) {
 // await reads the run's own stream for the verdict, which may have come while the hub was starting.
 func (p passage) await(ctx context.Context, id string) (verdict Record, err error) {
 	defer p.Run.Wait()()
-	news := store.NewSignal()
+	news := background.NewSignal()
 	follower, err := p.store.Follow(p.Run.Stream(), 0, news)
 	if err != nil {
 		return verdict, err

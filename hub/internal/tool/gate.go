@@ -45,8 +45,8 @@ func NewGate(s *store.Store, live *config.Live) *Gate {
 	return g
 }
 
-// Hold replaces an owner's tools. Of two with one name, that of the owner that sorts first stays.
-func (g *Gate) Hold(owner string, tools []Tool) {
+// Supply replaces an owner's tools. Of two with one name, that of the owner that sorts first stays.
+func (g *Gate) Supply(owner string, tools []Tool) {
 	g.holding.Lock()
 	defer g.holding.Unlock()
 	g.owners[owner] = nil

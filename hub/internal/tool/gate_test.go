@@ -33,7 +33,7 @@ func TestGateStopsEachBadCallAndJournalsAll(t *testing.T) {
 	}
 	fine := func(context.Context) ([]byte, error) { return []byte("1"), nil }
 	gate := NewGate(s, live)
-	gate.Hold("test", []Tool{
+	gate.Supply("test", []Tool{
 		tool("t_fine", fine), tool("private", fine),
 		tool("t_slow", func(ctx context.Context) ([]byte, error) { <-ctx.Done(); return nil, ctx.Err() }),
 		tool("t_huge", func(context.Context) ([]byte, error) { return make([]byte, 2000), nil }),
@@ -79,8 +79,8 @@ func (b budgeted) Charge() error  { return b.spent }
 
 func TestToolThatSharesANameIsLeftOutAloud(t *testing.T) {
 	gate := NewGate(nil, nil)
-	gate.Hold("b", []Tool{{Name: "x", Source: "second"}})
-	gate.Hold("a", []Tool{{Name: "x", Source: "first"}})
+	gate.Supply("b", []Tool{{Name: "x", Source: "second"}})
+	gate.Supply("a", []Tool{{Name: "x", Source: "first"}})
 	if kept, _ := gate.Find(t.Context(), &Caller{Whitelist: Whitelist{"x"}}, "x"); kept.Source != "first" || len(gate.Clashes()) != 1 {
 		t.Errorf("kept %+v, with the clashes %q", kept, gate.Clashes())
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -18,7 +19,7 @@ func (w *Workflows) follow(ctx context.Context, stream, cursor string, react fun
 		if _, err := w.store.Get(cursor, &stored); err != nil {
 			return err
 		}
-		news := store.NewSignal()
+		news := background.NewSignal()
 		follower, err := w.store.Follow(stream, stored, news)
 		if err != nil {
 			return err

@@ -123,7 +123,7 @@ func (w *Workflows) command(who auth.Caller, typed string, do func(*execution), 
 }
 
 func (w *Workflows) resolve(typed string) (string, error) {
-	id, err := w.store.ResolveListed(kind, typed, "hubbub workflow list")
+	id, err := w.store.Resolve(kind, typed, "hubbub workflow list")
 	return id, retention.Explain(w.store, listStream, err)
 }
 

@@ -35,8 +35,8 @@ func expire(tx *store.Tx, id string, cutoff time.Time) bool {
 	return true
 }
 
-// Holds is an agent.Holder. An execution that is kept leads to all of its runs.
-func Holds(s *store.Snapshot, origin string) bool {
+// Needs is an agent.Starter. An execution that is kept leads to all of its runs.
+func Needs(s *store.Snapshot, origin string) bool {
 	id, ours := strings.CutPrefix(origin, kind+" ")
 	return ours && s.Has(executionPrefix+id)
 }

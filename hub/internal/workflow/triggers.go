@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
 	"github.com/hubbub/hubbub/hub/internal/store"
@@ -46,7 +47,7 @@ func triggerID(w *config.Workflow, t config.Trigger) string {
 // lookOut reads the files after each event too, since one can come before the hub has noticed the save of its trigger.
 func (w *Workflows) lookOut(files *config.Config) error {
 	const rest = 20 * time.Millisecond // so that a flood of events costs few readings
-	news := store.NewSignal()
+	news := background.NewSignal()
 	for _, stream := range triggerStreams {
 		follower, err := w.store.Follow(stream, 0, news) // It is only for the signal.
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
 	"github.com/hubbub/hubbub/hub/internal/store"
@@ -167,7 +168,7 @@ func (w *Workflows) Await(ctx context.Context, who auth.Caller, typed string, se
 	if err = cmp.Or(who.May(auth.Read), err); err != nil {
 		return Detail{}, err
 	}
-	news := store.NewSignal()
+	news := background.NewSignal()
 	follower, err := w.store.Follow(executionPrefix+id, seq, news)
 	if err != nil {
 		return Detail{}, err

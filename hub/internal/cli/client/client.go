@@ -169,7 +169,7 @@ func (c Client) attempt(ctx context.Context, method, path string, body *form) (*
 	response, err := c.web().Do(request)
 	if errors.Is(err, errUnproven) {
 		return nil, refusal.Unauthorized.Errorf("what answers at %s does not know this token, and was not sent it: "+
-			"the token is missing or wrong, or the hub is stopped and another program has its port", c.URL)
+			"the token is missing or wrong, or the hub is stopped and another program has its port. A proxy needs `login --plain-http`, or HUBBUB_PLAIN_HTTP=1", c.URL)
 	} else if err != nil {
 		cure := ""
 		if _, unknown := errors.AsType[x509.UnknownAuthorityError](err); unknown {

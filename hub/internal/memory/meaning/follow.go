@@ -8,6 +8,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/model"
 	"github.com/hubbub/hubbub/hub/internal/store"
@@ -63,7 +64,7 @@ func (x *Index) Behind(s *store.Snapshot) int {
 
 // run calls the model only while there is something to embed.
 func (x *Index) run(ctx context.Context) {
-	news := store.NewSignal()
+	news := background.NewSignal()
 	follower, err := x.store.Follow(x.source.Stream, 0, news)
 	if err != nil {
 		x.report(err)

@@ -13,8 +13,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/secret"
-	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/version"
 )
 
@@ -41,7 +41,7 @@ type link struct {
 	// settled is done once the link is open or has failed. Listings wait for that only while patience lasts.
 	settled, patience context.Context
 	settle            func()
-	doubt             store.Signal // asks for the tools to be listed again
+	doubt             background.Signal // asks for the tools to be listed again
 
 	secrets map[string]string
 	scrub   secret.Scrubber
@@ -51,7 +51,7 @@ type link struct {
 }
 
 func newLink(s *server, patience time.Duration) *link {
-	l := &link{doubt: store.NewSignal(), secrets: map[string]string{}}
+	l := &link{doubt: background.NewSignal(), secrets: map[string]string{}}
 	l.ctx, l.end = context.WithCancelCause(s.ctx)
 	settled, settle := context.WithCancel(context.Background())
 	patient, stop := context.WithTimeout(settled, patience)

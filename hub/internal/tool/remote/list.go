@@ -89,7 +89,7 @@ func (s *server) publish(listed *listing) error {
 	s.all.with(func() {
 		if s.ctx.Err() == nil {
 			s.offers, s.notes = offers, notes
-			s.all.gate.Hold(s.owner(), tools)
+			s.all.gate.Supply(s.owner(), tools)
 		}
 	})
 	return nil

@@ -55,7 +55,7 @@ func (s *server) owner() string { return "server " + s.name }
 
 func (s *server) retire() {
 	s.cancel()
-	s.all.gate.Hold(s.owner(), nil)
+	s.all.gate.Supply(s.owner(), nil)
 }
 
 // connect gives the link that is open or opening, or nil while the server is left

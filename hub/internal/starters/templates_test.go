@@ -7,8 +7,8 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
+	"github.com/hubbub/hubbub/hub/internal/starters"
 	"github.com/hubbub/hubbub/hub/internal/workflow/plan"
-	"github.com/hubbub/hubbub/hub/starters"
 )
 
 func TestEachTemplateLoadsAloneAndRemembersUnlessPublic(t *testing.T) {
