@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"sync"
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/background"
@@ -25,8 +24,7 @@ type channel struct {
 // channel reads the inbox from a cursor of its own, so it misses nothing across
 // a restart, and one that is down holds up no other.
 func (i *Inbox) Notify(live *config.Live, log *slog.Logger) (stop func()) {
-	ctx, cancel := context.WithCancel(context.Background())
-	var readers sync.WaitGroup
+	readers := background.NewGroup(context.Background())
 	for _, c := range []channel{
 		{name: "log", send: func(_ context.Context, _ *config.Settings, questions []Approval) (int, error) {
 			for _, question := range questions {
@@ -37,43 +35,27 @@ func (i *Inbox) Notify(live *config.Live, log *slog.Logger) (stop func()) {
 		{name: "desktop", send: desktop(log), rest: 3 * time.Second},
 		{name: "webhook", send: webhook(live, log)},
 	} {
-		readers.Go(func() {
-			for wait := time.Second; ctx.Err() == nil; wait = min(2*wait, time.Minute) {
+		readers.Go(func(ctx context.Context) {
+			retry := background.BackOff{First: time.Second, Last: time.Minute}
+			for ctx.Err() == nil {
 				began := time.Now()
 				if err := i.follow(ctx, c, live); ctx.Err() == nil {
 					log.Warn("a notification failed, and will be tried again", "by", c.name, "error", err)
 				}
-				if time.Since(began) > time.Minute {
-					wait = time.Second
-				}
-				sleep(ctx, wait)
+				background.Sleep(ctx, retry.After(time.Since(began)))
 			}
 		})
 	}
-	return func() {
-		cancel()
-		readers.Wait()
-	}
+	return readers.Stop
 }
 
 // follow sends what still waits after the channel's cursor, until that fails.
 func (i *Inbox) follow(ctx context.Context, c channel, live *config.Live) error {
-	cursor, seq, news := "inbox-cursor/"+c.name, uint64(0), background.NewSignal()
+	cursor, seq := "inbox-cursor/"+c.name, uint64(0)
 	if _, err := i.store.Get(cursor, &seq); err != nil {
 		return err
 	}
-	follower, err := i.store.Follow(askedStream, seq, news)
-	if err != nil {
-		return err
-	}
-	defer follower.Close()
-	for {
-		select {
-		case <-news:
-		case <-ctx.Done():
-			return nil
-		}
-		update, err := follower.Next()
+	for update, err := range i.store.Updates(ctx, askedStream, seq) {
 		var ids []string
 		for _, entry := range update.Entries {
 			ids = append(ids, string(entry.Body))
@@ -91,14 +73,8 @@ func (i *Inbox) follow(ctx context.Context, c channel, live *config.Live) error 
 				return err
 			}
 			questions = questions[sent:]
-			sleep(ctx, c.rest)
+			background.Sleep(ctx, c.rest)
 		}
 	}
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
+	return nil
 }

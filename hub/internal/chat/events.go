@@ -8,7 +8,6 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/auth"
-	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
@@ -97,20 +96,8 @@ func (c *Chats) Find(who auth.Caller, typed string) (agent.Run, error) {
 // Events yields, in batches, what follows a cursor in a run that Send or Find gave. The last event is done.
 func (c *Chats) Events(ctx context.Context, run agent.Run, after Cursor) iter.Seq2[[]Event, error] {
 	return func(yield func([]Event, error) bool) {
-		news := background.NewSignal()
-		follower, err := c.store.Follow(agent.Stream(run.ID), 0, news)
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		defer follower.Close()
-		for n := (narrator{run: run, had: after, started: map[string]bool{}}); !n.ended; n.events = n.events[:0] {
-			select {
-			case <-news:
-			case <-ctx.Done():
-				return
-			}
-			update, err := follower.Next()
+		n := narrator{run: run, had: after, started: map[string]bool{}}
+		for update, err := range c.store.Updates(ctx, agent.Stream(run.ID), 0) {
 			if err == nil && len(update.Entries) == 0 && !run.Ended.IsZero() { // Its end is still to be read, unless it has just been deleted.
 				_, err = c.agents.Find(auth.Owner, run.ID)
 			}
@@ -122,9 +109,10 @@ func (c *Chats) Events(ctx context.Context, run agent.Run, after Cursor) iter.Se
 					n.step(step)
 				}
 			}
-			if (len(n.events) > 0 || err != nil) && !yield(n.events, err) || err != nil {
+			if (len(n.events) > 0 || err != nil) && !yield(n.events, err) || err != nil || n.ended {
 				return
 			}
+			n.events = n.events[:0]
 		}
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/hubbub/hubbub/hub/internal/background"
 )
 
 // Live is the Config in force. An edit replaces it once the edit is valid.
@@ -108,15 +110,7 @@ func (l *Live) report(config *Config, reported []string) {
 }
 
 // Watch refreshes after each edit, until stop is called.
-func (l *Live) Watch() (stop func()) {
-	ctx, cancel := context.WithCancel(context.Background())
-	var watching sync.WaitGroup
-	watching.Go(func() { l.watch(ctx) })
-	return func() {
-		cancel()
-		watching.Wait()
-	}
-}
+func (l *Live) Watch() (stop func()) { return background.Start(l.watch) }
 
 func (l *Live) watch(ctx context.Context) {
 	err := OnSave(ctx, func(string) bool { return true }, func(watcher *fsnotify.Watcher) error {

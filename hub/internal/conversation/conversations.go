@@ -13,6 +13,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/approval"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/peer"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
@@ -27,10 +28,7 @@ type Conversations struct {
 	peers  *peer.Network
 	agents *agent.Runner
 	log    *slog.Logger
-
-	ctx     context.Context
-	stop    context.CancelFunc
-	running sync.WaitGroup
+	work   *background.Group
 
 	starting sync.Mutex // held while a Speaker starts one
 
@@ -40,8 +38,7 @@ type Conversations struct {
 
 // New claims the conversations' streams on the network, and their questions in the inbox. Nothing runs until Continue.
 func New(s *store.Store, live *config.Live, peers *peer.Network, agents *agent.Runner, inbox *approval.Inbox, log *slog.Logger) *Conversations {
-	c := &Conversations{store: s, config: live, peers: peers, agents: agents, log: log, drivers: map[string]chan *record{}}
-	c.ctx, c.stop = context.WithCancel(context.Background())
+	c := &Conversations{store: s, config: live, peers: peers, agents: agents, log: log, work: background.NewGroup(context.Background()), drivers: map[string]chan *record{}}
 	peers.Own(kind, c.admit)
 	inbox.Own(c.decide, approval.Invitation, approval.Handoff, approval.Outcome)
 	inbox.Own(c.decideHeldBack, approval.HeldBack)
@@ -68,12 +65,7 @@ func (c *Conversations) Continue() error {
 }
 
 // Close interrupts the turns in flight, and waits for them.
-func (c *Conversations) Close() {
-	c.mu.Lock()
-	c.stop()
-	c.mu.Unlock()
-	c.running.Wait()
-}
+func (c *Conversations) Close() { c.work.Stop() }
 
 func (c *Conversations) load(id string) (r *record, err error) {
 	err = c.store.View(func(s *store.Snapshot) error {

@@ -49,10 +49,10 @@ func (c *Conversations) wake(r *record) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	changed := c.drivers[r.ID]
-	if changed == nil && r.busy() && c.ctx.Err() == nil {
+	if changed == nil && r.busy() {
 		changed = make(chan *record, 1)
 		c.drivers[r.ID] = changed
-		c.running.Go(func() { c.drive(r, changed) })
+		c.work.Go(func(ctx context.Context) { c.drive(ctx, r, changed) })
 	} else if changed != nil {
 		newest(changed, nil)
 		changed <- r
@@ -69,7 +69,7 @@ func newest(changed chan *record, r *record) *record {
 }
 
 // drive keeps its jobs in step with the record: the duty, and the delivery of this side's stream and attachments.
-func (c *Conversations) drive(next *record, changed chan *record) {
+func (c *Conversations) drive(ctx context.Context, next *record, changed chan *record) {
 	id := next.ID
 	var (
 		working, delivering, attaching job
@@ -80,7 +80,7 @@ func (c *Conversations) drive(next *record, changed chan *record) {
 		delivering.halt()
 		attaching.halt()
 	}()
-	for c.ctx.Err() == nil {
+	for ctx.Err() == nil {
 		r := newest(changed, next)
 		switch next = r; {
 		case working.running() && r.duty() != current:
@@ -106,7 +106,7 @@ func (c *Conversations) drive(next *record, changed chan *record) {
 			working.halt()
 		case <-delivering.done:
 			delivering.halt()
-		case <-c.ctx.Done():
+		case <-ctx.Done():
 		}
 	}
 }

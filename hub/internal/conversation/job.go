@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
@@ -16,7 +17,7 @@ type job struct {
 func (j *job) running() bool { return j.done != nil }
 
 func (j *job) start(c *Conversations, id string, work func(context.Context) error) {
-	ctx, cancel := context.WithCancel(c.ctx)
+	ctx, cancel := context.WithCancel(c.work.Context())
 	done := make(chan struct{})
 	*j = job{cancel, done}
 	go func() {
@@ -25,10 +26,7 @@ func (j *job) start(c *Conversations, id string, work func(context.Context) erro
 			if refusal.CodeOf(err) != refusal.DiskFull { // The store has said that once, for all.
 				c.log.Error("a conversation cannot go on yet", "conversation", id, "error", err)
 			}
-			select {
-			case <-time.After(2 * time.Second):
-			case <-ctx.Done():
-			}
+			background.Sleep(ctx, 2*time.Second)
 		}
 	}()
 }

@@ -104,11 +104,11 @@ func (c *Conversations) review(who auth.Caller, typed, action string, decide fun
 // awaitOrder gives the conversation once the log has a responder's review, or after a moment as it stands.
 func (c *Conversations) awaitOrder(r *record) (Conversation, error) {
 	entry, news, patience := r.Reviewed, background.NewSignal(), time.After(orderingWait)
-	log, err := c.store.Follow(streamOf(r.ID, initiator), r.Log.Seq, news)
+	stop, err := c.store.Notify(streamOf(r.ID, initiator), news)
 	if err != nil {
 		return Conversation{}, err
 	}
-	defer log.Close()
+	defer stop()
 	for r.Log.Taken < entry {
 		select {
 		case <-news:

@@ -82,12 +82,7 @@ func (w *watcher) run(ctx context.Context, yield func([]Event, error) bool) erro
 	}
 	defer outbox.Close()
 	w.tellState(false)
-	for !Final(w.told.State) {
-		select {
-		case <-w.news:
-		case <-ctx.Done():
-			return nil
-		}
+	for !Final(w.told.State) && w.news.Wait(ctx) {
 		if err := w.read(log, outbox); err != nil {
 			return err
 		}

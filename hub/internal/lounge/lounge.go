@@ -122,26 +122,12 @@ func (l *Lounge) Messages(who auth.Caller, page store.Page) (messages []Message,
 // Follow yields, in batches, the messages after one, for as long as ctx lasts.
 func (l *Lounge) Follow(ctx context.Context, who auth.Caller, after uint64) (iter.Seq2[[]Message, error], error) {
 	return func(yield func([]Message, error) bool) {
-		news := background.NewSignal()
-		follower, err := l.store.Follow(Stream, after, news)
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		defer follower.Close()
-		for err == nil {
-			select {
-			case <-news:
-			case <-ctx.Done():
-				return
-			}
-			var update store.Update
-			update, err = follower.Next()
+		for update, err := range l.store.Updates(ctx, Stream, after) {
 			messages := make([]Message, len(update.Entries))
 			for i, entry := range update.Entries {
 				err = cmp.Or(err, json.Unmarshal(entry.Body, &messages[i]))
 			}
-			if !yield(messages, err) {
+			if !yield(messages, err) || err != nil {
 				return
 			}
 		}

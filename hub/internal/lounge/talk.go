@@ -7,10 +7,10 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/memory"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
 	"github.com/hubbub/hubbub/hub/internal/store"
@@ -60,9 +60,7 @@ func (l *Lounge) check(_ context.Context, timer schedule.Timer) error {
 
 // Start has the agents take the turns that are due, until stop is called. One that this cuts short is taken at the next start.
 func (l *Lounge) Start() (stop func()) {
-	ctx, cancel := context.WithCancel(context.Background())
-	var talking sync.WaitGroup
-	talking.Go(func() {
+	return background.Start(func(ctx context.Context) {
 		for ctx.Err() == nil {
 			files := l.config.Now()
 			var retry <-chan time.Time
@@ -78,10 +76,6 @@ func (l *Lounge) Start() (stop func()) {
 			}
 		}
 	})
-	return func() {
-		cancel()
-		talking.Wait()
-	}
 }
 
 // takeTurn has the first speaker speak or, with none, has the timer follow the settings.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 )
 
@@ -73,12 +74,10 @@ func (e *effort) ask(ctx context.Context, model config.Model, secrets secrets, r
 		case attempts >= model.Attempts:
 			return reply, err
 		}
-		select {
-		case <-time.After(failure.wait(attempts)):
-			attempts++
-		case <-ctx.Done():
+		if !background.Sleep(ctx, failure.wait(attempts)) {
 			return reply, err
 		}
+		attempts++
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/quic-go/quic-go"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
 
@@ -43,9 +44,7 @@ func (n *Network) dial(ctx context.Context, addrs []netip.AddrPort, key wire.PSK
 	attempts := make(chan attempt)
 	for i, addr := range addrs {
 		go func() {
-			select {
-			case <-time.After(time.Duration(i) * stagger):
-			case <-ctx.Done():
+			if !background.Sleep(ctx, time.Duration(i)*stagger) {
 				attempts <- attempt{err: ctx.Err()}
 				return
 			}

@@ -13,6 +13,7 @@ import (
 	"github.com/quic-go/quic-go"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
@@ -144,9 +145,6 @@ func resolve(address string) ([]netip.AddrPort, error) {
 // neighbours gives the hubs that mDNS knows, once a hub that has only just started has had time to hear them.
 func (n *Network) neighbours(ctx context.Context) []Nearby {
 	const toHear = 300 * time.Millisecond
-	select {
-	case <-time.After(toHear - time.Since(n.started)):
-	case <-ctx.Done():
-	}
+	background.Sleep(ctx, toHear-time.Since(n.started))
 	return n.nearby.Hubs()
 }

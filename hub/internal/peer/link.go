@@ -15,11 +15,6 @@ import (
 	"github.com/hubbub/hubbub/protocol/wire"
 )
 
-const (
-	firstRetry = 100 * time.Millisecond
-	lastRetry  = 5 * time.Second
-)
-
 // link keeps one pair key connected. Pairing again makes a new link.
 type link struct {
 	key       wire.PSK
@@ -61,10 +56,12 @@ func (n *Network) relink(id string) {
 
 // keepUp dials whenever the link is down. The peer does the same, so one reachable side is enough.
 func (n *Network) keepUp(id string, l *link) {
-	for wait := firstRetry; l.ctx.Err() == nil; wait = min(2*wait, lastRetry) {
+	retry := background.BackOff{First: 100 * time.Millisecond, Last: 5 * time.Second}
+	for l.ctx.Err() == nil {
 		n.mu.Lock()
 		conn, changed := l.conn, l.changed
 		n.mu.Unlock()
+		var held time.Duration
 		if conn == nil {
 			n.dialPeer(id, l)
 		} else {
@@ -73,10 +70,9 @@ func (n *Network) keepUp(id string, l *link) {
 			case <-changed:
 			case <-l.ctx.Done():
 			}
-			if time.Since(since) > lastRetry { // It held, so this is a new trouble.
-				wait = firstRetry
-			}
+			held = time.Since(since)
 		}
+		wait := retry.After(held)
 		select {
 		case <-time.After(wait/2 + rand.N(wait/2)):
 		case <-l.redial:

@@ -10,7 +10,6 @@ import (
 
 	"github.com/quic-go/quic-go"
 
-	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
@@ -168,19 +167,7 @@ func readCursor(c *channel) (*wire.Cursor, error) {
 // feed sends what the stream gains. It has no timer: whatever gathers during
 // one write goes out in the next.
 func (n *Network) feed(c *channel, stream string, seq uint64) error {
-	news := background.NewSignal()
-	follower, err := n.store.Follow(stream, seq, news)
-	if err != nil {
-		return err
-	}
-	defer follower.Close()
-	for {
-		select {
-		case <-news:
-		case <-c.Context().Done():
-			return nil
-		}
-		update, err := follower.Next()
+	for update, err := range n.store.Updates(c.Context(), stream, seq) {
 		if err != nil {
 			return err
 		}
@@ -192,6 +179,7 @@ func (n *Network) feed(c *channel, stream string, seq uint64) error {
 			return err
 		}
 	}
+	return nil
 }
 
 // framesOf gives a preview in as many frames as its pieces need.

@@ -6,9 +6,9 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"sync"
 	"time"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
@@ -43,10 +43,8 @@ type sweeper struct {
 
 // Start applies the rules in their order, until stop is called.
 func Start(s *store.Store, files *config.Live, clock schedule.Clock, log *slog.Logger, rules ...Rule) (stop func()) {
-	ctx, cancel := context.WithCancel(context.Background())
-	var sweeping sync.WaitGroup
 	due := clock.At(clock.Now().Add(first))
-	sweeping.Go(func() {
+	return background.Start(func(ctx context.Context) {
 		for {
 			select {
 			case <-due:
@@ -59,10 +57,6 @@ func Start(s *store.Store, files *config.Live, clock schedule.Clock, log *slog.L
 			due = clock.At(clock.Now().Add(every))
 		}
 	})
-	return func() {
-		cancel()
-		sweeping.Wait()
-	}
 }
 
 func (w sweeper) sweep(ctx context.Context, clock schedule.Clock) (err error) {

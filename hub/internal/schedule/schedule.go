@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"maps"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/background"
@@ -99,15 +98,7 @@ func Take(tx *store.Tx, fired Timer) bool {
 }
 
 // Start fires the timers in their order, until stop is called. With none set, it never wakes.
-func (t *Timers) Start() (stop func()) {
-	ctx, cancel := context.WithCancel(context.Background())
-	var firing sync.WaitGroup
-	firing.Go(func() { t.run(ctx) })
-	return func() {
-		cancel()
-		firing.Wait()
-	}
-}
+func (t *Timers) Start() (stop func()) { return background.Start(t.run) }
 
 func (t *Timers) run(ctx context.Context) {
 	for ctx.Err() == nil {

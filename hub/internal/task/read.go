@@ -8,7 +8,6 @@ import (
 	"iter"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
-	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
@@ -54,21 +53,7 @@ type News struct {
 // Follow yields what comes after a task as it was shown, until it no longer works. Text that is waiting comes as one piece.
 func (t *Tasks) Follow(ctx context.Context, from Task) iter.Seq2[News, error] {
 	return func(yield func(News, error) bool) {
-		signal := background.NewSignal()
-		follower, err := t.store.Follow(recordPrefix+from.ID, uint64(len(from.Entries)), signal)
-		if err != nil {
-			yield(News{}, err)
-			return
-		}
-		defer follower.Close()
-		for {
-			select {
-			case <-signal:
-			case <-ctx.Done():
-				yield(News{}, fmt.Errorf("the hub is stopping, or the token has been revoked: %w", ctx.Err()))
-				return
-			}
-			update, err := follower.Next()
+		for update, err := range t.store.Updates(ctx, recordPrefix+from.ID, uint64(len(from.Entries))) {
 			for _, piece := range update.Preview.GetPieces() {
 				if !yield(News{Turn: int(update.Preview.Tag), Text: piece.Text}, nil) {
 					return
@@ -85,5 +70,6 @@ func (t *Tasks) Follow(ctx context.Context, from Task) iter.Seq2[News, error] {
 				return
 			}
 		}
+		yield(News{}, fmt.Errorf("the hub is stopping, or the token has been revoked: %w", ctx.Err()))
 	}
 }

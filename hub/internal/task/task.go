@@ -17,6 +17,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/approval"
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
@@ -108,26 +109,20 @@ type Tasks struct {
 	agents *agent.Runner
 	log    *slog.Logger
 
-	ctx   context.Context
-	stop  context.CancelFunc
-	work  sync.WaitGroup
+	work  *background.Group
 	turns sync.Map // id → *context.CancelFunc
 }
 
 // New begins nothing.
 func New(agents *agent.Runner, inbox *approval.Inbox) *Tasks {
-	t := &Tasks{store: agents.Store, agents: agents, log: agents.Log}
-	t.ctx, t.stop = context.WithCancel(context.Background())
+	t := &Tasks{store: agents.Store, agents: agents, log: agents.Log, work: background.NewGroup(context.Background())}
 	inbox.Own(t.decide, approval.Task)
 	agents.Tokens.OnRevoke(t.abandon)
 	return t
 }
 
 // Close stops the turns under way. The API has stopped before it.
-func (t *Tasks) Close() {
-	t.stop()
-	t.work.Wait()
-}
+func (t *Tasks) Close() { t.work.Stop() }
 
 // Served gives an agent that the caller may ask. It tells nobody whether one that is not served exists.
 func (t *Tasks) Served(who auth.Caller, name string) (*config.Agent, error) {

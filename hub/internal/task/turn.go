@@ -5,11 +5,10 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/approval"
-	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/secret"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/protocol/contract"
@@ -19,9 +18,9 @@ import (
 // begin has the turn start once the transaction has committed.
 func (t *Tasks) begin(tx *store.Tx, r record) {
 	tx.Then(func() {
-		ctx, cancel := context.WithCancel(t.ctx)
+		ctx, cancel := context.WithCancel(t.work.Context())
 		t.turns.Store(r.ID, &cancel)
-		t.work.Go(func() {
+		t.work.Go(func(life context.Context) {
 			defer cancel()
 			defer t.turns.CompareAndDelete(r.ID, &cancel)
 			answer, failure := t.speak(ctx, r)
@@ -30,14 +29,10 @@ func (t *Tasks) begin(tx *store.Tx, r record) {
 			} else if failure != nil && ctx.Err() == nil {
 				t.log.Warn("a task has failed", "task", r.ID, "caller", r.Caller, "run", answer.Run, "error", failure)
 			}
-			for t.ctx.Err() == nil { // If the hub stops first, its next start ends the task.
-				if err := t.store.Update(func(tx *store.Tx) error { return end(tx, r.ID, answer, failure) }); refusal.CodeOf(err) != refusal.DiskFull {
-					return
-				}
-				select {
-				case <-time.After(time.Second):
-				case <-t.ctx.Done():
-				}
+			if life.Err() == nil { // If the hub stops first, its next start ends the task.
+				background.Persist(life, t.log, "a task cannot end yet", func() error {
+					return t.store.Update(func(tx *store.Tx) error { return end(tx, r.ID, answer, failure) })
+				})
 			}
 		})
 	})

@@ -13,7 +13,6 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/approval"
 	"github.com/hubbub/hubbub/hub/internal/auth"
-	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
@@ -90,30 +89,20 @@ func (p passage) ask(tool *entry, title string) (Record, error) {
 }
 
 // await reads the run's own stream for the verdict, which may have come while the hub was starting.
-func (p passage) await(ctx context.Context, id string) (verdict Record, err error) {
+func (p passage) await(ctx context.Context, id string) (Record, error) {
 	defer p.Run.Wait()()
-	news := background.NewSignal()
-	follower, err := p.store.Follow(p.Run.Stream(), 0, news)
-	if err != nil {
-		return verdict, err
-	}
-	defer follower.Close()
-	for err == nil {
-		select {
-		case <-news:
-		case <-ctx.Done():
-			return verdict, context.Cause(ctx)
-		}
-		var update store.Update
-		update, err = follower.Next()
+	for update, err := range p.store.Updates(ctx, p.Run.Stream(), 0) {
 		for _, entry := range update.Entries {
 			var record Record
 			if bytes.Contains(entry.Body, []byte(id)) && json.Unmarshal(entry.Body, &record) == nil && record.Type == TypeVerdict && record.Approval == id {
 				return record, nil
 			}
 		}
+		if err != nil {
+			return Record{}, err
+		}
 	}
-	return verdict, err
+	return Record{}, context.Cause(ctx)
 }
 
 // Decide is the approval.Decider of tool calls.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/plugin/capability"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/tool"
@@ -35,9 +36,9 @@ func (w *Workflows) startCall(x *execution, t *task, work map[string]any) error 
 		origin.Account = w.agents.WorkflowAccount(x.Workflow)
 	}
 	x.tx.Then(func() {
-		ctx, cancel := context.WithCancel(capability.WithCause(w.agents.LendModel(w.ctx, asked.Name, origin), cause))
+		ctx, cancel := context.WithCancel(capability.WithCause(w.agents.LendModel(w.work.Context(), asked.Name, origin), cause))
 		w.calls.Store(c.task, cancel)
-		w.spawn(func() {
+		w.work.Go(func(context.Context) {
 			defer w.calls.Delete(c.task)
 			defer cancel()
 			c.make(ctx, asked)
@@ -53,7 +54,7 @@ func (c *call) make(ctx context.Context, asked tool.Call) {
 	} else if !json.Valid(output) {
 		output = store.JSON(string(output))
 	}
-	c.w.persist(c.w.ctx, "end a step", func() error {
+	background.Persist(c.w.work.Context(), c.w.log, "a workflow cannot end a step yet", func() error {
 		return c.save(func(x *execution, t *task) {
 			if x.taint(c.tainted); errors.Is(err, tool.ErrUnsure) {
 				c.w.doubt(x, t, err.Error())

@@ -13,26 +13,13 @@ type effect func(*store.Tx) error
 
 // follow reads a stream from a stored cursor, which it commits with each effect. So each entry has its effect once.
 func (w *Workflows) follow(ctx context.Context, stream, cursor string, react func(body []byte) (effect, error)) {
-	w.persist(ctx, "follow "+stream, func() error {
+	background.Persist(ctx, w.log, "a workflow cannot follow "+stream+" yet", func() error {
 		const skippable = 256 // entries with no effect, which a restart would only read again
 		var stored uint64
 		if _, err := w.store.Get(cursor, &stored); err != nil {
 			return err
 		}
-		news := background.NewSignal()
-		follower, err := w.store.Follow(stream, stored, news)
-		if err != nil {
-			return err
-		}
-		defer follower.Close()
-		for err == nil {
-			select {
-			case <-news:
-			case <-ctx.Done():
-				return nil
-			}
-			var update store.Update
-			update, err = follower.Next()
+		for update, err := range w.store.Updates(ctx, stream, stored) {
 			for i := 0; i < len(update.Entries) && err == nil && ctx.Err() == nil; i++ {
 				var do effect
 				entry := update.Entries[i]
@@ -41,8 +28,11 @@ func (w *Workflows) follow(ctx context.Context, stream, cursor string, react fun
 					stored = entry.Seq
 				}
 			}
+			if err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 }
 

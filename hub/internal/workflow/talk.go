@@ -2,12 +2,14 @@ package workflow
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/conversation"
 	"github.com/hubbub/hubbub/hub/internal/plugin/capability"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
@@ -43,7 +45,9 @@ func (w *Workflows) startTalk(x *execution, t *task, work map[string]any) error 
 	x.note(t, eventRef, id)
 	x.tx.Put(talkPrefix+id, talk{task, x.cause()})
 	x.tx.Then(func() {
-		w.spawn(func() { w.persist(w.ctx, "start a conversation", func() error { return w.invite(task, id, start) }) })
+		w.work.Go(func(ctx context.Context) {
+			background.Persist(ctx, w.log, "a workflow cannot start a conversation yet", func() error { return w.invite(task, id, start) })
+		})
 	})
 	return nil
 }

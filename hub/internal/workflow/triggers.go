@@ -45,31 +45,28 @@ func triggerID(w *config.Workflow, t config.Trigger) string {
 }
 
 // lookOut reads the files after each event too, since one can come before the hub has noticed the save of its trigger.
-func (w *Workflows) lookOut(files *config.Config) error {
+func (w *Workflows) lookOut(ctx context.Context, files *config.Config) error {
 	const rest = 20 * time.Millisecond // so that a flood of events costs few readings
 	news := background.NewSignal()
 	for _, stream := range triggerStreams {
-		follower, err := w.store.Follow(stream, 0, news) // It is only for the signal.
+		stop, err := w.store.Notify(stream, news)
 		if err != nil {
 			return err
 		}
-		defer follower.Close()
+		defer stop()
 	}
 	for {
 		select {
 		case <-files.Replaced():
 		case <-news:
-		case <-w.ctx.Done():
+		case <-ctx.Done():
 			return nil
 		}
 		var err error
 		if files, err = w.look(); err != nil {
 			return err
 		}
-		select {
-		case <-time.After(rest):
-		case <-w.ctx.Done():
-		}
+		background.Sleep(ctx, rest)
 	}
 }
 
@@ -133,8 +130,8 @@ func (w *Workflows) agree(files *config.Config) error {
 	for id, t := range wanted {
 		if stream := streamOf(t.Trigger); stream != "" && w.listeners[id] == nil {
 			var ctx context.Context
-			ctx, w.listeners[id] = context.WithCancel(w.ctx)
-			w.spawn(func() {
+			ctx, w.listeners[id] = context.WithCancel(w.work.Context())
+			w.work.Go(func(context.Context) {
 				w.follow(ctx, stream, cursorPrefix+id, func(body []byte) (effect, error) { return w.react(id, body) })
 			})
 		}

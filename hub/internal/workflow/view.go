@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
-	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
 	"github.com/hubbub/hubbub/hub/internal/store"
@@ -168,16 +167,9 @@ func (w *Workflows) Await(ctx context.Context, who auth.Caller, typed string, se
 	if err = cmp.Or(who.May(auth.Read), err); err != nil {
 		return Detail{}, err
 	}
-	news := background.NewSignal()
-	follower, err := w.store.Follow(executionPrefix+id, seq, news)
-	if err != nil {
-		return Detail{}, err
-	}
-	defer follower.Close()
-	for update := (store.Update{}); len(update.Entries) == 0 && err == nil && ctx.Err() == nil; update, err = follower.Next() {
-		select {
-		case <-news:
-		case <-ctx.Done():
+	for update := range w.store.Updates(ctx, executionPrefix+id, seq) { // If the store fails, Show says so.
+		if len(update.Entries) > 0 {
+			break
 		}
 	}
 	return w.Show(who, id)

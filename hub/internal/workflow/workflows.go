@@ -6,10 +6,10 @@ import (
 	"context"
 	"log/slog"
 	"sync"
-	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/approval"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/conversation"
 	"github.com/hubbub/hubbub/hub/internal/document"
@@ -40,10 +40,9 @@ type Workflows struct {
 	// passed is how far each of the triggers' streams was before the files were last read. A new trigger starts there.
 	passed map[string]uint64
 
-	mu      sync.Mutex
-	ctx     context.Context
-	stop    context.CancelCauseFunc
-	running sync.WaitGroup
+	// What work does not start in a hub that is stopping, the next start takes up.
+	work    *background.Group
+	suspend context.CancelCauseFunc
 }
 
 // New claims the steps' runs, questions and timers. Nothing runs until Continue.
@@ -52,7 +51,8 @@ func New(agents *agent.Runner, conversations *conversation.Conversations, docume
 		store: agents.Store, config: agents.Config, log: agents.Log, agents: agents, conversations: conversations, documents: documents, timers: timers,
 		busy: map[string]*execution{}, listeners: map[string]context.CancelFunc{},
 	}
-	w.ctx, w.stop = context.WithCancelCause(context.Background())
+	life, suspend := context.WithCancelCause(context.Background())
+	w.work, w.suspend = background.NewGroup(life), suspend
 	agents.EndStep = w.endRun
 	inbox.Own(w.decide, approval.Step, approval.CutOff)
 	for kind, owner := range map[string]schedule.Owner{timeoutTimer: w.timeOut, retryTimer: w.tryAgain, haltTimer: w.halt, cronTimer: w.tick, goOnTimer: w.goOn} {
@@ -77,32 +77,13 @@ func (w *Workflows) Recover() error {
 
 // Continue arms the triggers, and waits for the outcomes of conversations.
 func (w *Workflows) Continue() error {
-	w.spawn(func() { w.follow(w.ctx, conversation.EndedStream, outcomesCursor, w.outcome) })
+	w.work.Go(func(ctx context.Context) { w.follow(ctx, conversation.EndedStream, outcomesCursor, w.outcome) })
 	files, err := w.look()
 	w.continued = true
-	w.spawn(func() { w.persist(w.ctx, "arm the triggers", func() error { return w.lookOut(files) }) })
+	w.work.Go(func(ctx context.Context) {
+		background.Persist(ctx, w.log, "a workflow cannot arm the triggers yet", func() error { return w.lookOut(ctx, files) })
+	})
 	return err
-}
-
-// spawn does nothing in a hub that is stopping. The next start takes the work up.
-func (w *Workflows) spawn(work func()) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.ctx.Err() == nil {
-		w.running.Go(work)
-	}
-}
-
-// persist tries until it works, as after a full disk has room again.
-func (w *Workflows) persist(ctx context.Context, what string, try func() error) {
-	for err := try(); err != nil && ctx.Err() == nil; err = try() {
-		w.log.Error("a workflow cannot "+what+" yet", "error", err)
-		select {
-		case <-time.After(5 * time.Second):
-		case <-ctx.Done():
-			return
-		}
-	}
 }
 
 // Close interrupts the tool calls in flight, and waits for them.
@@ -112,8 +93,6 @@ func (w *Workflows) Close() {
 			w.log.Error("the triggers cannot be armed", "error", err)
 		}
 	}
-	w.mu.Lock()
-	w.stop(tool.ErrSuspended)
-	w.mu.Unlock()
-	w.running.Wait()
+	w.suspend(tool.ErrSuspended)
+	w.work.Stop()
 }

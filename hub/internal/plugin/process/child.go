@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/protocol/contract"
 	"github.com/hubbub/hubbub/protocol/goplugin"
 )
@@ -47,9 +48,7 @@ func newChild(p *Plugin) *child {
 func (c *child) live() {
 	defer c.helpers.Wait()
 	defer close(c.gone)
-	select {
-	case <-time.After(c.plugin.backOff.left()):
-	case <-c.ctx.Done():
+	if !background.Sleep(c.ctx, c.plugin.backOff.left()) {
 		return
 	}
 	born := time.Now()

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/protocol/contract"
 	"github.com/hubbub/hubbub/protocol/goplugin"
 )
@@ -23,7 +24,7 @@ var errFlood = errors.New("it made host calls faster than the hub could take the
 // inbox holds the frames that have come for one call.
 type inbox struct {
 	id              uint64
-	filled, emptied chan struct{}
+	filled, emptied background.Signal
 	ended           chan struct{} // closed when the result has come
 	settled         chan struct{} // closed when a cancelled call has ended, or its child is retired
 	dropped         atomic.Bool   // Nobody will take its frames.
@@ -34,7 +35,7 @@ type inbox struct {
 }
 
 func newInbox(id uint64) *inbox {
-	return &inbox{id: id, filled: make(chan struct{}, 1), emptied: make(chan struct{}, 1), ended: make(chan struct{}), settled: make(chan struct{})}
+	return &inbox{id: id, filled: background.NewSignal(), emptied: background.NewSignal(), ended: make(chan struct{}), settled: make(chan struct{})}
 }
 
 // route hands each frame to its call, until the stream ends.
@@ -91,27 +92,20 @@ func (in *inbox) put(frame *contract.Frame) {
 		in.weight += frame.SizeVT() + perMessage*(2+len(call.GetFetch().GetHeaders())+len(call.GetDial().GetHeaders()))
 		in.frames = append(in.frames, frame)
 	}
-	nudge(in.filled)
+	in.filled.Raise()
 }
 
 func (in *inbox) take() (frames []*contract.Frame) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	frames, in.frames, in.weight = in.frames, nil, 0
-	nudge(in.emptied)
+	in.emptied.Raise()
 	return frames
 }
 
 func (in *inbox) drop() {
 	in.dropped.Store(true)
 	in.take()
-}
-
-func nudge(waiter chan struct{}) {
-	select {
-	case waiter <- struct{}{}:
-	default:
-	}
 }
 
 func closed(event <-chan struct{}) bool {

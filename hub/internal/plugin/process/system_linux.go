@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/protocol/goplugin"
 )
@@ -48,9 +49,7 @@ func (c *child) supervise(process *os.Process, limit int64) error {
 				c.kill(fmt.Errorf("its process used more than its %s of memory (limits.plugin_memory)", config.Size(limit)))
 				return
 			}
-			select {
-			case <-time.After(time.Duration(max((limit-held)/fastestGrowth, 5)) * time.Millisecond):
-			case <-c.ctx.Done():
+			if !background.Sleep(c.ctx, time.Duration(max((limit-held)/fastestGrowth, 5))*time.Millisecond) {
 				return
 			}
 		}

@@ -65,7 +65,7 @@ func (a admission) call(ctx context.Context, arguments []byte) ([]byte, error) {
 	defer l.calls.RUnlock()
 	ctx, cancel := context.WithCancel(context.WithValue(ctx, sendingKey{}, new(sending)))
 	defer cancel()
-	defer context.AfterFunc(a.all.ctx, cancel)()
+	defer context.AfterFunc(a.all.work.Context(), cancel)()
 
 	result, err := unblocked(ctx, func() (*mcp.CallToolResult, error) {
 		return l.session.CallTool(ctx, &mcp.CallToolParams{Name: a.offer.name, Arguments: json.RawMessage(arguments)})

@@ -99,7 +99,7 @@ func (l *link) open(s *server) (err error) {
 	if err := s.refresh(ctx, l); err != nil {
 		return err
 	}
-	s.all.running.Go(func() { l.end(cmp.Or(l.session.Wait(), errors.New("the connection ended"))) })
+	s.all.work.Go(func(context.Context) { l.end(cmp.Or(l.session.Wait(), errors.New("the connection ended"))) })
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/tool"
@@ -21,10 +22,7 @@ type Servers struct {
 	store   *store.Store
 	secrets *auth.Secrets
 	gate    *tool.Gate
-
-	ctx     context.Context
-	cancel  context.CancelFunc
-	running sync.WaitGroup
+	work    *background.Group
 
 	mu       sync.Mutex // also guards the state of each server, and is never held over I/O
 	settings *config.Settings
@@ -33,15 +31,14 @@ type Servers struct {
 
 // Open follows the settings until Close. It connects to nothing.
 func Open(home config.Home, live *config.Live, data *store.Store, secrets *auth.Secrets, gate *tool.Gate) *Servers {
-	s := &Servers{home: home, config: live, store: data, secrets: secrets, gate: gate, named: map[string]*server{}}
-	s.ctx, s.cancel = context.WithCancel(context.Background())
-	s.running.Go(func() {
-		for s.ctx.Err() == nil {
+	s := &Servers{home: home, config: live, store: data, secrets: secrets, gate: gate, work: background.NewGroup(context.Background()), named: map[string]*server{}}
+	s.work.Go(func(ctx context.Context) {
+		for ctx.Err() == nil {
 			replaced := live.Now().Replaced()
 			s.with(func() {})
 			select {
 			case <-replaced:
-			case <-s.ctx.Done():
+			case <-ctx.Done():
 			}
 		}
 	})
@@ -49,10 +46,7 @@ func Open(home config.Home, live *config.Live, data *store.Store, secrets *auth.
 }
 
 // Close ends every connection, and waits for the programs to be gone.
-func (s *Servers) Close() {
-	s.with(s.cancel)
-	s.running.Wait()
-}
+func (s *Servers) Close() { s.work.Stop() }
 
 // with runs f under the lock, once the servers are those of the settings in force.
 func (s *Servers) with(f func()) {

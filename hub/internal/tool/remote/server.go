@@ -45,7 +45,7 @@ type server struct {
 
 func newServer(all *Servers, name string) *server {
 	s := &server{MCPServer: all.settings.MCPServers[name], all: all, name: name, prefix: name + "_", settings: all.settings}
-	s.ctx, s.cancel = context.WithCancel(all.ctx)
+	s.ctx, s.cancel = context.WithCancel(all.work.Context())
 	return s
 }
 
@@ -80,7 +80,9 @@ func (s *server) connect(forCall bool) *link {
 	l := newLink(s, patience)
 	s.link, s.pause = l, min(max(2*s.pause, firstPause), lastPause)
 	s.retry = time.Now().Add(s.pause)
-	s.all.running.Go(func() { s.run(l) })
+	if !s.all.work.Go(func(context.Context) { s.run(l) }) {
+		l.settle() // The hub has just begun to stop.
+	}
 	return l
 }
 
