@@ -109,11 +109,7 @@ func (c *Chats) List(who auth.Caller, page store.Page) (threads []Thread, next u
 	if err := who.May(auth.Read); err != nil {
 		return nil, 0, err
 	}
-	err = c.store.View(func(s *store.Snapshot) error {
-		threads, next = store.GetNewest[Thread](s, listStream, threadPrefix, page)
-		return nil
-	})
-	return threads, next, err
+	return store.GetNewest[Thread](c.store, listStream, threadPrefix, page)
 }
 
 // Show gives the thread with an id, or else the one whose id starts so.

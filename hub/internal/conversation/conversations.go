@@ -68,12 +68,10 @@ func (c *Conversations) Continue() error {
 func (c *Conversations) Close() { c.work.Stop() }
 
 func (c *Conversations) load(id string) (r *record, err error) {
-	err = c.store.View(func(s *store.Snapshot) error {
-		if !s.Get(recordPrefix+id, &r) {
-			return errUnknown
-		}
-		return nil
-	})
+	found, err := c.store.Get(recordPrefix+id, &r)
+	if err == nil && !found {
+		err = errUnknown
+	}
 	return r, err
 }
 

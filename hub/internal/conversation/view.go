@@ -84,11 +84,7 @@ func (c *Conversations) List(who auth.Caller, page store.Page) (list []Conversat
 	if err := who.May(auth.Read); err != nil {
 		return nil, 0, err
 	}
-	var records []record
-	err = c.store.View(func(s *store.Snapshot) error {
-		records, next = store.GetNewest[record](s, listStream, recordPrefix, page)
-		return nil
-	})
+	records, next, err := store.GetNewest[record](c.store, listStream, recordPrefix, page)
 	list = make([]Conversation, len(records))
 	for i := range records {
 		list[i] = c.view(&records[i])

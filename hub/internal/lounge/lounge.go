@@ -112,11 +112,7 @@ func (l *Lounge) Messages(who auth.Caller, page store.Page) (messages []Message,
 	if err := who.May(auth.Read); err != nil {
 		return nil, 0, err
 	}
-	err = l.store.View(func(s *store.Snapshot) error {
-		messages, next = store.DecodeNewest[Message](s, Stream, page)
-		return nil
-	})
-	return messages, next, err
+	return store.ReadNewest[Message](l.store, Stream, page)
 }
 
 // Follow yields, in batches, the messages after one, for as long as ctx lasts.

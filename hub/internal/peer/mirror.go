@@ -99,11 +99,7 @@ type copying struct {
 }
 
 func (m *copying) run() error {
-	var head *wire.Cursor
-	err := m.store.View(func(s *store.Snapshot) error {
-		head = s.Head(m.stream)
-		return nil
-	})
+	head, err := m.store.Head(m.stream)
 	if err == nil {
 		err = m.acknowledge(head)
 	}

@@ -28,15 +28,15 @@ func (n *Network) Publish(ctx context.Context, peerID, stream string, delivered 
 
 // Send is Publish until the peer has all that the stream holds now. The peer knows the stream by name.
 func (n *Network) Send(ctx context.Context, peerID, stream, name string) error {
-	var head uint64
-	if err := n.store.View(func(s *store.Snapshot) error { head = s.Head(stream).Seq; return nil }); err != nil {
+	head, err := n.store.Head(stream)
+	if err != nil {
 		return err
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	whole := false
-	err := n.publish(ctx, peerID, stream, name, func(seq uint64) {
-		if whole = whole || seq >= head; whole {
+	err = n.publish(ctx, peerID, stream, name, func(seq uint64) {
+		if whole = whole || seq >= head.Seq; whole {
 			stop()
 		}
 	})

@@ -72,12 +72,10 @@ func pair(tx *store.Tx, r *record, by auth.Caller) error {
 
 // record gives a peer's record, or ErrRemoved.
 func (n *Network) record(id string) (r *record, err error) {
-	err = n.store.View(func(s *store.Snapshot) error {
-		if !s.Get(peerPrefix+id, &r) {
-			return ErrRemoved
-		}
-		return nil
-	})
+	found, err := n.store.Get(peerPrefix+id, &r)
+	if err == nil && !found {
+		err = ErrRemoved
+	}
 	return r, err
 }
 

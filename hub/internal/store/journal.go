@@ -81,6 +81,11 @@ func (s *Snapshot) Head(stream string) *wire.Cursor {
 	return &wire.Cursor{Hash: value[:sha256.Size], Seq: binary.BigEndian.Uint64(value[sha256.Size:])}
 }
 
+// Head is a Snapshot's Head, of the committed state.
+func (s *Store) Head(stream string) (*wire.Cursor, error) {
+	return Read(s, func(snapshot *Snapshot) (*wire.Cursor, error) { return snapshot.Head(stream), nil })
+}
+
 // Entry gives one entry, or nil if the stream has none with that number.
 func (s *Snapshot) Entry(stream string, seq uint64) *Entry {
 	value := s.get(position{stream, seq}.key())

@@ -40,15 +40,28 @@ func DecodeNewest[T any](s *Snapshot, stream string, page Page) (items []T, next
 	return items, next
 }
 
+// ReadNewest is DecodeNewest, of the committed state.
+func ReadNewest[T any](s *Store, stream string, page Page) (items []T, next uint64, err error) {
+	err = s.View(func(snapshot *Snapshot) error {
+		items, next = DecodeNewest[T](snapshot, stream, page)
+		return nil
+	})
+	return items, next, err
+}
+
 // GetNewest reads a page of a stream of ids, and gives the record that each has under a prefix, unless that has been deleted.
-func GetNewest[T any](s *Snapshot, stream, prefix string, page Page) (records []T, next uint64) {
-	ids, next := s.Newest(stream, page)
-	records = make([]T, 0, len(ids))
-	for _, id := range ids {
-		var record T
-		if s.Get(prefix+id, &record) {
-			records = append(records, record)
+func GetNewest[T any](s *Store, stream, prefix string, page Page) (records []T, next uint64, err error) {
+	err = s.View(func(snapshot *Snapshot) error {
+		var ids []string
+		ids, next = snapshot.Newest(stream, page)
+		records = make([]T, 0, len(ids))
+		for _, id := range ids {
+			var record T
+			if snapshot.Get(prefix+id, &record) {
+				records = append(records, record)
+			}
 		}
-	}
-	return records, next
+		return nil
+	})
+	return records, next, err
 }

@@ -32,10 +32,7 @@ func (p passage) needsPerson(tool *entry) (title string, err error) {
 		return "", nil
 	}
 	var standing Standing
-	err = p.store.View(func(s *store.Snapshot) error {
-		s.Get(standingKey(p.Agent, tool.Name), &standing)
-		return nil
-	})
+	_, err = p.store.Get(standingKey(p.Agent, tool.Name), &standing)
 	switch standing.Digest {
 	case tool.Digest():
 		return "", err

@@ -1,7 +1,6 @@
 package tool
 
 import (
-	"cmp"
 	"strings"
 	"time"
 
@@ -26,20 +25,10 @@ func standingKey(agent, tool string) string {
 
 // Standings lists the standing approvals.
 func (g *Gate) Standings(who auth.Caller) ([]Standing, error) {
-	names, err := g.store.Names(standingPrefix)
-	if err = cmp.Or(who.May(auth.Read), err); err != nil {
+	if err := who.May(auth.Read); err != nil {
 		return nil, err
 	}
-	all := []Standing{}
-	err = g.store.View(func(s *store.Snapshot) error {
-		for _, name := range names {
-			if standing := new(Standing); s.Get(standingPrefix+name, standing) {
-				all = append(all, *standing)
-			}
-		}
-		return nil
-	})
-	return all, err
+	return store.Read(g.store, func(s *store.Snapshot) ([]Standing, error) { return store.All[Standing](s, standingPrefix), nil })
 }
 
 // Revoke ends a standing approval.

@@ -28,7 +28,7 @@ func (w *Workflows) begin(tx *store.Tx, v version, o occasion) Execution {
 	x := &execution{tx: tx, machine: machine{state: newState(v.Plan)}}
 	x.now = time.Now().UTC()
 	x.Execution = Execution{ID: store.NewID(), Workflow: v.Name, Cause: o.by, Hops: o.Hops, Root: o.Root, Started: x.now, Definition: v.hash}
-	if !tx.Get(definitionPrefix+v.hash, new(struct{})) {
+	if !tx.Has(definitionPrefix + v.hash) {
 		tx.Put(definitionPrefix+v.hash, definition{v.Source.File, v.Text})
 	}
 	tx.Append(listStream, []byte(x.ID))

@@ -114,10 +114,9 @@ func outcomeOf(t conversation.Transcript) Outcome {
 
 // ended reads an entry of the stream of conversations that have ended.
 func (w *Workflows) ended(body []byte) (ending conversation.Ending, held talk, err error) {
-	err = cmp.Or(json.Unmarshal(body, &ending), w.store.View(func(s *store.Snapshot) error {
-		s.Get(talkPrefix+ending.ID, &held)
-		return nil
-	}))
+	if err = json.Unmarshal(body, &ending); err == nil {
+		_, err = w.store.Get(talkPrefix+ending.ID, &held)
+	}
 	return ending, held, err
 }
 

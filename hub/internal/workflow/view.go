@@ -99,11 +99,7 @@ func (w *Workflows) List(who auth.Caller, name string, page store.Page) (list []
 	if err := who.May(auth.Read); err != nil {
 		return nil, 0, err
 	}
-	err = w.store.View(func(s *store.Snapshot) error {
-		list, next = store.GetNewest[Execution](s, strings.TrimSuffix(listStream+"/"+strings.ToLower(name), "/"), executionPrefix, page)
-		return nil
-	})
-	return list, next, err
+	return store.GetNewest[Execution](w.store, strings.TrimSuffix(listStream+"/"+strings.ToLower(name), "/"), executionPrefix, page)
 }
 
 // Detail is an Execution with its steps and its whiteboard.
