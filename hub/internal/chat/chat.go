@@ -14,6 +14,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/memory"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 const (
@@ -95,7 +96,7 @@ func (c *Chats) Send(who auth.Caller, message Message) (started agent.Run, err e
 		if thread.Running, thread.Updated = started.ID, started.Started; !known {
 			thread.Agent, thread.Created = speaker.Name, started.Started
 			opening, _, _ := strings.Cut(strings.TrimLeft(message.Text, "` \t\r\n"), "\n\n")
-			thread.Title = strings.Join(strings.Fields(fmt.Sprintf("%.80s", opening)), " ")
+			thread.Title = words.OneLine(fmt.Sprintf("%.80s", opening))
 			tx.Append(listStream, []byte(thread.ID))
 		}
 		tx.Put(threadPrefix+thread.ID, thread)

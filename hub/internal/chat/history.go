@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
@@ -15,6 +14,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/model"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/tool"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
 
@@ -82,7 +82,7 @@ func recalled(messages []model.Message) (work []model.Message) {
 		if fromMemory[m.CallID] {
 			work[i].Text = "[no longer at hand]"
 		} else if m.Role == model.ToolRole && len(m.Text) > maxRecalled {
-			work[i].Text = strings.ToValidUTF8(m.Text[:maxRecalled], "") + "\n[the rest is no longer at hand]"
+			work[i].Text = words.Cut(m.Text, maxRecalled) + "\n[the rest is no longer at hand]"
 		}
 		work[i].Calls = slices.Clone(m.Calls)
 		for j, call := range m.Calls {

@@ -1,11 +1,12 @@
 package config
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 var keywords = []string{"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
@@ -51,9 +52,6 @@ func spell(value any) string {
 		}
 		return "[" + strings.Join(spelled, ", ") + "]"
 	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // It came from JSON.
-	return strings.TrimSuffix(text.String(), "\n")
+	text, _ := words.JSON(value) // It came from JSON.
+	return string(text)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
 
@@ -85,7 +86,7 @@ func FuzzWhateverIsSaidItsExportVerifies(f *testing.F) {
 		if _, err := Verify([]byte(said)); err == nil {
 			t.Fatal("a file with no signature verifies")
 		}
-		document, err := sign(approvedExport(t, clip(said, 1000)))
+		document, err := sign(approvedExport(t, words.Cut(said, 1000)))
 		for _, format := range []string{Markdown, JSON} {
 			if err == nil {
 				_, err = Verify(document.render(format))

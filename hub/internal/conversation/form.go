@@ -108,11 +108,6 @@ func checkText(what, text string, limit int) error {
 // roundCount keeps a number that is out of range so on the wire too.
 func roundCount(rounds int) uint32 { return uint32(min(max(rounds, 0), wire.MaxRounds+1)) }
 
-// clip makes text fit a limit.
-func clip(text string, limit int) string {
-	return strings.ToValidUTF8(text[:min(len(text), limit)], "")
-}
-
 // typeName gives "proposal" for MESSAGE_TYPE_PROPOSAL, and "" for an unknown type.
 func typeName(t wire.MessageType) string {
 	return strings.ToLower(strings.TrimPrefix(wire.MessageType_name[int32(t)], "MESSAGE_TYPE_"))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/peer"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
 
@@ -58,5 +59,5 @@ func (r *record) breakOff(tx *store.Tx, reason string) error {
 		r.Forked = true
 		peer.TellFork(tx, r.Peer, r.Hubs[r.other()], "conversation "+r.ID)
 	}
-	return r.terminate(tx, clip(reason, maxReason))
+	return r.terminate(tx, words.Cut(reason, maxReason))
 }

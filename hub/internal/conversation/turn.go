@@ -8,6 +8,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/protocol/contract"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
@@ -108,7 +109,7 @@ func (c *Conversations) conclude(ctx context.Context, r *record) error {
 		return nil
 	}
 	// Dropping only the guilty sentence would tell the peer which of its guesses was right.
-	if summary = clip(summary, maxSummary); err == nil {
+	if summary = words.Cut(summary, maxSummary); err == nil {
 		err = c.guard(r, "summary", summary)
 	}
 	if err != nil {

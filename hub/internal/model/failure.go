@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 var (
@@ -65,7 +67,7 @@ func rejection(response *http.Response) error {
 		detail = fmt.Sprintf("the redirect to %s://%s is not followed; if you trust it, change `url`", to.Scheme, to.Host)
 	} else if json.Unmarshal(body, &failure) == nil && failure.Error != nil {
 		detail = errorText(failure.Error)
-	} else if text := strings.Join(strings.Fields(string(body)), " "); text != "" && text[0] != '<' {
+	} else if text := words.OneLine(string(body)); text != "" && text[0] != '<' {
 		detail = text + "; " + detail
 	}
 	if response.StatusCode == http.StatusNotFound && !versioned.MatchString(response.Request.URL.Path) {

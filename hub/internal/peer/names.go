@@ -8,6 +8,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
 
@@ -24,7 +25,7 @@ func fold(name string) string {
 // freeName makes a hub's own name unique. A name stays bound after its peer is
 // removed, since agent files may still give rights to it.
 func freeName(tx *store.Tx, wanted, id string) string {
-	stem := strings.ToValidUTF8(wanted[:min(len(wanted), wire.MaxName-8)], "")
+	stem := words.Cut(wanted, wire.MaxName-8)
 	for name, i := wanted, 2; ; name, i = fmt.Sprintf("%s-%d", stem, i), i+1 {
 		var holder string
 		if !tx.Get(namePrefix+fold(name), &holder) || holder == id {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/plugin/capability"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/hub/internal/workflow/plan"
-	"github.com/hubbub/hubbub/hub/internal/workflow/template"
 )
 
 // occasion is why an execution begins.
@@ -34,7 +34,7 @@ func (w *Workflows) begin(tx *store.Tx, v version, o occasion) Execution {
 	tx.Append(listStream, []byte(x.ID))
 	tx.Append(listStream+"/"+strings.ToLower(v.Name), []byte(x.ID))
 	write := func(key string, value any, from []string) {
-		text, _ := template.JSON(value)
+		text, _ := words.JSON(value)
 		x.emit(event{Type: eventWrote, Key: key, Value: text, By: o.by, From: from})
 	}
 	if o.asked != "" {

@@ -11,7 +11,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/plugin/capability"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/tool"
-	"github.com/hubbub/hubbub/hub/internal/workflow/template"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 // call is a tool step's tool.Run. The gate's records go to the journal with the end of the step,
@@ -25,7 +25,7 @@ type call struct {
 
 // startCall needs nobody's approval: a person has named the tool in the workflow.
 func (w *Workflows) startCall(x *execution, t *task, work map[string]any) error {
-	arguments, err := template.JSON(work["arguments"])
+	arguments, err := words.JSON(work["arguments"])
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/hub/internal/workflow/plan"
 	"github.com/hubbub/hubbub/hub/internal/workflow/template"
 )
@@ -161,7 +162,7 @@ func (m *machine) holds(step *plan.Step, what string, condition *template.Templa
 	value, err := condition.Render(m.scope(step.Index, nil))
 	truth, isTruth := value.(bool)
 	if err == nil && !isTruth {
-		text, _ := template.JSON(value)
+		text, _ := words.JSON(value)
 		err = fmt.Errorf("it must give true or false, and gave %.100s", text)
 	}
 	if err != nil {
@@ -175,7 +176,7 @@ func (m *machine) items(step *plan.Step) (items []json.RawMessage, err error) {
 		return make([]json.RawMessage, 1), nil
 	}
 	value, err := step.Each.Render(m.scope(step.Index, nil))
-	text, _ := template.JSON(value)
+	text, _ := words.JSON(value)
 	switch excess := checkValue(text, 0); {
 	case err != nil:
 		return nil, fmt.Errorf("for_each: %w", err)

@@ -12,6 +12,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/hub/internal/workflow/plan"
 )
 
@@ -192,7 +193,7 @@ func (t Trigger) String() string {
 	case t.Cron != "":
 		return strings.TrimSpace("at " + t.Cron + " " + t.Timezone)
 	case t.Document != nil:
-		return strings.Join(strings.Fields("on a change of "+cmp.Or(t.Document.Type, "a document")+" "+t.Document.Space+" "+t.Document.Project), " ")
+		return words.OneLine("on a change of " + cmp.Or(t.Document.Type, "a document") + " " + t.Document.Space + " " + t.Document.Project)
 	case t.Conversation != "":
 		return "on an approved conversation"
 	case t.Event != "":

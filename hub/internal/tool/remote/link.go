@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"strings"
 	"sync"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/secret"
 	"github.com/hubbub/hubbub/hub/internal/version"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 const (
@@ -130,5 +130,5 @@ func (l *link) explain(err error) string {
 	if failure, ok := errors.AsType[*url.Error](err); ok { // It quotes the URL, whose path may be a key.
 		err = failure.Err
 	}
-	return fmt.Sprintf("%.400s", strings.Join(strings.Fields(l.scrub.String(err.Error())), " "))
+	return fmt.Sprintf("%.400s", words.OneLine(l.scrub.String(err.Error())))
 }

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rogpeppe/go-internal/diff"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hubbub/hubbub/hub/internal/approval"
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/diff"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
@@ -77,7 +77,7 @@ func (s *server) compare(tx *store.Tx, name, text string, askAgain bool) pin {
 		next.Proposed, next.Question = text, approval.Ask(tx, approval.Approval{
 			Kind: approval.ToolChange, Tool: name, Subject: fmt.Sprintf("%x", sha256.Sum256([]byte(text))),
 			Title:  fmt.Sprintf("%s has changed its tool %s", s.source(), name),
-			Detail: string(diff.Diff("pinned", []byte(old.Approved), "now", []byte(text))),
+			Detail: diff.Unified("pinned", "now", old.Approved, text),
 		})
 	}
 	if old.Question != "" {

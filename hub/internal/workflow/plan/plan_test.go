@@ -10,6 +10,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/hub/internal/workflow/template"
 )
 
@@ -189,7 +190,7 @@ func TestWhatPeopleTypeMeansWhatTheyMeant(t *testing.T) {
 		show := func(part *template.Template) (text []byte) {
 			if part != nil {
 				value, _ := part.Render(func(string) json.RawMessage { return []byte("2") })
-				text, _ = template.JSON(value)
+				text, _ = words.JSON(value)
 			}
 			return text
 		}

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 func scope(key string) json.RawMessage {
@@ -22,7 +24,7 @@ func render(value any) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, err := JSON(value)
+	text, err := words.JSON(value)
 	return string(text), err
 }
 
@@ -71,7 +73,7 @@ func FuzzTextIsPutInAsItIs(f *testing.F) {
 		text = strings.ToValidUTF8(text, "")
 		_, _ = render(text) // Whatever it is, it must not panic.
 		around, _ := Parse("at", "<${{ value }}>")
-		if got, err := around.Render(func(string) json.RawMessage { value, _ := JSON(text); return value }); err != nil || got != "<"+text+">" {
+		if got, err := around.Render(func(string) json.RawMessage { value, _ := words.JSON(text); return value }); err != nil || got != "<"+text+">" {
 			t.Fatalf("got %q, %v", got, err)
 		}
 	})

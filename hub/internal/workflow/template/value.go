@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 // Decode reads JSON. A number that neither an int nor a float holds exactly keeps its digits, and is no use in sums.
@@ -42,21 +44,12 @@ func digits(number string) string {
 	return strings.Trim(strings.Replace(mantissa, ".", "", 1), "-0")
 }
 
-// JSON writes a value with its text as it is.
-func JSON(value any) (json.RawMessage, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
-}
-
 // Text gives a value as it stands within a text: a string as it is, nil as nothing, and the rest as JSON.
 func Text(value any) string {
 	if text, isText := value.(string); isText || value == nil {
 		return text
 	}
-	if text, err := JSON(value); err == nil {
+	if text, err := words.JSON(value); err == nil {
 		return string(text)
 	}
 	return fmt.Sprint(value) // Such as the infinity of a division by zero.
