@@ -79,6 +79,9 @@ type Answer struct {
 // Decider acts on an answer, and withdraws the question in doing so.
 type Decider func(ctx context.Context, who auth.Caller, question Approval, yes bool, answer Answer) error
 
+// ErrAnswered is what a Decider says when its question has gone since it was read.
+var ErrAnswered = refusal.Conflict.Errorf("that question has just been answered or withdrawn")
+
 // Inbox holds the questions.
 type Inbox struct {
 	store    *store.Store
@@ -93,6 +96,11 @@ func (i *Inbox) Own(decide Decider, kinds ...Kind) {
 	for _, k := range kinds {
 		i.deciders[k] = decide
 	}
+}
+
+// Dismiss is the Decider of what only tells the person something. Either answer takes it out of the inbox.
+func (i *Inbox) Dismiss(_ context.Context, _ auth.Caller, notice Approval, _ bool, _ Answer) error {
+	return i.store.Update(func(tx *store.Tx) error { Withdraw(tx, notice.ID); return nil })
 }
 
 // Ask puts a question in the inbox, in the transaction that raises it, and gives its id.

@@ -75,7 +75,7 @@ func (c *Chats) Send(who auth.Caller, message Message) (started agent.Run, err e
 	case len(message.Text) > int(files.Limits.Message):
 		return started, refusal.TooLarge.Errorf("the message is over %s (limits.message)", files.Limits.Message)
 	case message.Thread != "" && !config.ValidWord(message.Thread):
-		return started, refusal.Invalid.Errorf(`a thread's id has up to 64 letters, digits, "-", "_" and "."`)
+		return started, refusal.Invalid.Errorf("a thread's id has %s", config.WordRule)
 	}
 	thread := Thread{ID: cmp.Or(strings.ToLower(message.Thread), store.NewID())}
 	err = c.store.Update(func(tx *store.Tx) error {

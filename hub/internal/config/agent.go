@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
 
@@ -52,6 +53,14 @@ type Suggestions struct {
 // Guarded gives the entries of never_send, and then those of public.never_send. Both mean the same.
 func (a *Agent) Guarded() []string {
 	return slices.Concat(a.NeverSend, cmp.Or(a.Public, &Public{}).NeverSend)
+}
+
+// MustBePublic refuses an agent that may not talk to peers.
+func (a *Agent) MustBePublic() error {
+	if a.Public == nil {
+		return refusal.Forbidden.Errorf("%s is private; add `public: {}` to %s to let it talk to peers", a.Name, a.Source.File)
+	}
+	return nil
 }
 
 // Card is what peers may know of the agent.

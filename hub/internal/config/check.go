@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"fmt"
 	"net"
 	"net/url"
 	"slices"
@@ -18,10 +19,12 @@ func checkRange[T cmp.Ordered](source Source, path string, value, least, most T)
 	return nil
 }
 
+// NameRule says what wire.ValidName takes.
+var NameRule = fmt.Sprintf(`up to %d letters, digits, "-", "_" and "."`, wire.MaxName)
+
 func (s Source) checkName(path, name string) error {
 	if !wire.ValidName(name) {
-		return s.Errorf(path, "%q cannot be a name: use up to %d letters, digits, \"-\", \"_\" and \".\", as in %q",
-			name, wire.MaxName, cmp.Or(wire.Name(name), "ada-laptop"))
+		return s.Errorf(path, "%q cannot be a name: use %s, as in %q", name, NameRule, cmp.Or(wire.Name(name), "ada-laptop"))
 	}
 	return nil
 }

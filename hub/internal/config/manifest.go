@@ -23,6 +23,9 @@ var (
 	version    = regexp.MustCompile(`^[\w.+-]{1,64}$`)
 )
 
+// WordRule says what ValidWord takes.
+const WordRule = `up to 64 letters, digits, "-", "_" and "."`
+
 // ValidWord reports whether text can name a secret, a topic or a setting.
 func ValidWord(text string) bool { return word.MatchString(text) }
 
@@ -103,7 +106,7 @@ func (s Source) settleCapabilities(c *contract.Capabilities) error {
 
 func (s Source) checkWord(path, text string) error {
 	if !ValidWord(text) {
-		return s.Errorf(path, `%.80q cannot be a name: use up to 64 letters, digits, "-", "_" and "."`, text)
+		return s.Errorf(path, "%.80q cannot be a name: use %s", text, WordRule)
 	}
 	return nil
 }

@@ -149,7 +149,7 @@ func (c *Conversations) deliver(ctx context.Context, r *record) error {
 
 // giveUp ends the conversation if publishing has failed for good, and then notes that in the record.
 func (c *Conversations) giveUp(id string, err error, note func(*record)) error {
-	if _, refused := errors.AsType[*peer.RefusedError](err); !refused && !errors.Is(err, peer.ErrRemoved) {
+	if !peer.Ended(err) {
 		return err
 	}
 	reason := err.Error()

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/auth"
-	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/peer"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
@@ -185,13 +184,12 @@ func (s Speaker) Reply(id string, said Said) (Seat, error) {
 	if err == nil {
 		_, err = c.agents.Public(c.config.Refresh(), s.agent)
 	}
+	if err == nil {
+		err = said.check(r.now().MaxMessage)
+	}
 	switch {
 	case err != nil:
 		return Seat{}, err
-	case strings.TrimSpace(said.Text) == "":
-		return Seat{}, refusal.Invalid.Errorf("the message is empty")
-	case len(said.Text)+len(said.Data) > r.now().MaxMessage:
-		return Seat{}, refusal.TooLarge.Errorf("the message is over %s, the smaller limits.message of the two hubs", config.Size(r.now().MaxMessage))
 	case typeName(typeNamed(answer.Type)) != answer.Type:
 		return Seat{}, refusal.Invalid.Errorf("a message's type is message, proposal, decision, handoff or close")
 	case answer.Type == contract.TypeHandoff:

@@ -38,6 +38,15 @@ type Said struct {
 	Data json.RawMessage `json:"data,omitempty"`
 }
 
+func (s Said) check(limit int) error {
+	if strings.TrimSpace(s.Text) == "" {
+		return refusal.Invalid.Errorf("the message is empty")
+	} else if len(s.Text)+len(s.Data) > limit {
+		return refusal.TooLarge.Errorf("the message is over %s, the smaller limits.message of the two hubs", config.Size(limit))
+	}
+	return nil
+}
+
 // Say sends a person's message, and lifts this side's hold. In this side's turn
 // it takes the turn; otherwise it goes out at once, and takes none.
 func (c *Conversations) Say(who auth.Caller, typed string, said Said) (Conversation, error) {
@@ -46,11 +55,7 @@ func (c *Conversations) Say(who auth.Caller, typed string, said Said) (Conversat
 		return Conversation{}, err
 	}
 	message := &wire.Message{Type: typeNamed(said.Type), Text: said.Text, Data: said.Data, Person: true}
-	if strings.TrimSpace(said.Text) == "" {
-		err = refusal.Invalid.Errorf("the message is empty")
-	} else if limit := r.now().MaxMessage; len(said.Text)+len(said.Data) > limit {
-		err = refusal.TooLarge.Errorf("the message is over %s, the smaller limits.message of the two hubs", config.Size(limit))
-	} else {
+	if err = said.check(r.now().MaxMessage); err == nil {
 		c.config.Refresh()
 		err = c.sendable(r.now().Agents[r.Side], "message", said.Text, string(said.Data))
 	}

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/words"
@@ -37,7 +38,7 @@ func freeName(tx *store.Tx, wanted, id string) string {
 // checkChosenName lets a person give a peer any name that no other present peer has.
 func checkChosenName(s *store.Snapshot, name, id string) error {
 	if name != "" && !wire.ValidName(name) {
-		return refusal.Invalid.Errorf("%q cannot be a name: use letters, digits, \"-\", \"_\" and \".\"", name)
+		return refusal.Invalid.Errorf("%q cannot be a name: use %s", name, config.NameRule)
 	}
 	if holder := named(s, name); holder != nil && holder.id() != id {
 		return refusal.Conflict.Errorf("a peer is already named %s; choose another name or, to pair with that peer again, give none", name)

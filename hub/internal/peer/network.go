@@ -79,7 +79,7 @@ func Open(s *store.Store, live *config.Live, inbox *approval.Inbox, log *slog.Lo
 	n := &Network{store: s, config: live, log: log, owners: map[string]Owner{}, part: func(*store.Tx, string) {}, links: map[string]*link{}}
 	n.requests, n.linked = rate.NewLimiter(rate.Every(requestEvery), requestBurst), make(chan struct{})
 	inbox.Own(n.decide, approval.Pairing)
-	inbox.Own(n.dismissFork, approval.Fork)
+	inbox.Own(inbox.Dismiss, approval.Fork)
 	if err := n.loadIdentity(); err != nil {
 		return nil, err
 	}

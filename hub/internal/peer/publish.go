@@ -19,6 +19,12 @@ type RefusedError struct{ Reason string }
 
 func (e *RefusedError) Error() string { return e.Reason }
 
+// Ended reports whether publishing has failed for good: the peer has refused the stream, or is a peer no more.
+func Ended(err error) bool {
+	_, refused := errors.AsType[*RefusedError](err)
+	return refused || errors.Is(err, ErrRemoved)
+}
+
 // Publish keeps a peer's mirror of a stream current, previews included, through
 // any number of connections. It tells delivered how far the peer has stored the
 // stream. It returns when ctx ends, with ErrRemoved, or with a *RefusedError.

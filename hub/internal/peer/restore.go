@@ -1,12 +1,10 @@
 package peer
 
 import (
-	"context"
 	"strings"
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/approval"
-	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -73,9 +71,4 @@ func TellFork(tx *store.Tx, peerID, peerName, what string) {
 	}
 	approval.Withdraw(tx, id)
 	tx.Put(forkPrefix+peerID, approval.Ask(tx, approval.Approval{Kind: approval.Fork, Title: peerName + " and this hub hold different histories", Detail: notice.Detail}))
-}
-
-// dismissFork is an approval.Decider. Either answer only takes the notice out of the inbox.
-func (n *Network) dismissFork(_ context.Context, _ auth.Caller, notice approval.Approval, _ bool, _ approval.Answer) error {
-	return n.store.Update(func(tx *store.Tx) error { approval.Withdraw(tx, notice.ID); return nil })
 }

@@ -183,7 +183,7 @@ func (t *Tasks) decide(_ context.Context, who auth.Caller, q approval.Approval, 
 	return t.store.Update(func(tx *store.Tx) error {
 		var r record
 		if tx.Get(recordPrefix+q.Subject, &r); r.Question != q.ID {
-			return refusal.Conflict.Errorf("that question has just been answered or withdrawn")
+			return approval.ErrAnswered
 		} else if who.Audit(tx, map[bool]string{true: "resume", false: "terminate"}[yes], "task "+r.ID+" of "+r.Caller); !yes {
 			r.move(tx, Failed, Entry{Task: Task{Why: "The agent's person has declined to go on."}})
 			return nil

@@ -111,7 +111,7 @@ func (g *Gate) Decide(_ context.Context, who auth.Caller, q approval.Approval, y
 	}
 	return g.store.Update(func(tx *store.Tx) error {
 		if _, waits := approval.Find(&tx.Snapshot, q.ID); !waits {
-			return refusal.Conflict.Errorf("that question has just been answered or withdrawn")
+			return approval.ErrAnswered
 		}
 		if approval.Withdraw(tx, q.ID); yes && answer.Always {
 			action = "always approve tool"

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/approval"
 	"github.com/hubbub/hubbub/hub/internal/auth"
-	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/workflow/template"
@@ -50,7 +49,7 @@ func (w *Workflows) decide(_ context.Context, who auth.Caller, q approval.Approv
 	comment := fmt.Sprintf("%.16000s", cmp.Or(answer.Comment, answer.Note))
 	return w.store.Update(func(tx *store.Tx) error {
 		if _, waits := approval.Find(&tx.Snapshot, q.ID); !waits {
-			return refusal.Conflict.Errorf("that question has just been answered or withdrawn")
+			return approval.ErrAnswered
 		}
 		return w.onTask(tx, q.Key, func(x *execution, t *task) error {
 			step := x.plan.Steps[t.step]

@@ -15,7 +15,6 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/approval"
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/diff"
-	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -104,7 +103,7 @@ func (s *Servers) Decide(_ context.Context, who auth.Caller, q approval.Approval
 	var p pin
 	err := s.store.Update(func(tx *store.Tx) error {
 		if tx.Get(pinPrefix+q.Tool, &p); p.Question != q.ID {
-			return refusal.Conflict.Errorf("that question has just been answered or withdrawn")
+			return approval.ErrAnswered
 		}
 		action := "reject tool change"
 		if p.Question = ""; yes {

@@ -57,10 +57,12 @@ func (p *Plan) checkNames(s *Step, catalog plugin.Catalog, files *config.Config)
 		return cmp.Or(checkTool(Tool, s.Tool), p.checkArguments(s, catalog))
 	case Conversation:
 		if name := s.Conversation.Agent; name != "" {
-			if named, err := files.Agent(name); err != nil {
+			named, err := files.Agent(name)
+			if err == nil {
+				err = named.MustBePublic()
+			}
+			if err != nil {
 				return p.errorf(s, "conversation.agent", "%v", err)
-			} else if named.Public == nil {
-				return p.errorf(s, "conversation.agent", "%s is private; add `public: {}` to %s to let it talk to peers", name, named.Source.File)
 			}
 		}
 	}
