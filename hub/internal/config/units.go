@@ -40,7 +40,8 @@ const day = 24 * time.Hour
 
 // longUnits are those that Go does not read.
 var longUnits = map[string]time.Duration{
-	"hour": time.Hour, "d": day, "day": day, "w": 7 * day, "week": 7 * day, "mo": 30 * day, "month": 30 * day, "y": 365 * day, "year": 365 * day,
+	"second": time.Second, "min": time.Minute, "minute": time.Minute, "hour": time.Hour,
+	"d": day, "day": day, "w": 7 * day, "week": 7 * day, "mo": 30 * day, "month": 30 * day, "y": 365 * day, "year": 365 * day,
 }
 
 // UnmarshalText reads a duration above zero.
@@ -49,7 +50,7 @@ func (d *Duration) UnmarshalText(text []byte) error {
 	unit := strings.TrimLeft(written, "0123456789.")
 	count, _ := strconv.ParseFloat(strings.TrimSuffix(written, unit), 64) // If that fails, 0 is refused below.
 	if long, known := longUnits[strings.TrimSuffix(unit, "s")]; known {
-		written = fmt.Sprintf("%fh", count*long.Hours())
+		written = fmt.Sprintf("%fs", count*long.Seconds())
 	}
 	duration, err := time.ParseDuration(written)
 	if err != nil || duration <= 0 {
