@@ -36,10 +36,10 @@ func ParseHost(typed string) (string, error) {
 	}
 	ok := true
 	if domain, wild := strings.CutPrefix(name, "*."); wild {
-		name, ok = HostName(domain)
+		name, ok = spellHost(domain)
 		name, ok = "*."+name, ok && net.ParseIP(name) == nil
 	} else if name != "*" {
-		name, ok = HostName(name)
+		name, ok = spellHost(name)
 	}
 	number, err := strconv.ParseUint(cmp.Or(port, "1"), 10, 16)
 	switch {
@@ -51,8 +51,8 @@ func ParseHost(typed string) (string, error) {
 	return net.JoinHostPort(name, strconv.FormatUint(number, 10)), nil
 }
 
-// HostName gives the one spelling of a name or an address, if it is either.
-func HostName(name string) (string, bool) {
+// spellHost gives the one spelling of a name or an address, if it is either.
+func spellHost(name string) (string, bool) {
 	if addr, err := netip.ParseAddr(name); err == nil {
 		return addr.Unmap().String(), addr.Zone() == ""
 	}
@@ -67,7 +67,7 @@ type Origin struct{ Scheme, Name, Port string }
 func OriginOf(u *url.URL) (Origin, bool) {
 	scheme := strings.Replace(u.Scheme, "ws", "http", 1)
 	usual := map[string]string{"http": "80", "https": "443"}[scheme]
-	name, ok := HostName(u.Hostname())
+	name, ok := spellHost(u.Hostname())
 	port, err := strconv.ParseUint(cmp.Or(u.Port(), usual), 10, 16)
 	return Origin{scheme, name, strconv.FormatUint(port, 10)}, ok && usual != "" && err == nil
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
 
-// DefaultRubric is for a task that has no keyword of any type.
-const DefaultRubric = "default"
+// defaultRubric is for a task that has no keyword of any type.
+const defaultRubric = "default"
 
 // Review says how an agent's answers are graded.
 type Review struct {
@@ -28,7 +28,7 @@ type Review struct {
 // Rubric gives the type of a task, and its criteria if there are any. The type
 // with the most keywords in the task wins, and of equals the first.
 func (r *Review) Rubric(task string) (kind, criteria string) {
-	kind, most := DefaultRubric, 0
+	kind, most := defaultRubric, 0
 	task = strings.ToLower(task)
 	for _, candidate := range r.types {
 		hits := 0

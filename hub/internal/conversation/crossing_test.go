@@ -38,13 +38,13 @@ func (p *player) work() {
 		failure := rapid.SampledFrom([]error{nil, nil, nil, errors.New("down")}).Draw(p.t, "failure")
 		p.must(p.endTurn(p.tx, *p.speaking, answer, failure, rapid.Bool().Draw(p.t, "cancelled")))
 		p.speaking = nil
-	case p.duty().task == speak:
+	case p.duty().kind == speak:
 		p.speaking = &now
-	case p.duty().task == consider:
+	case p.duty().kind == consider:
 		accepted := accept()
 		accepted.GetAccept().Approval = rapid.Bool().Draw(p.t, "approval")
 		p.must(p.write(p.tx, accepted))
-	case p.duty().task == conclude:
+	case p.duty().kind == conclude:
 		p.must(p.write(p.tx, outcome()))
 	}
 }

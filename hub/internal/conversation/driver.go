@@ -11,16 +11,16 @@ import (
 
 // duty is what this hub owes a conversation. Doing it changes the state, and so the duty.
 type duty struct {
-	task     task
+	kind     dutyKind
 	turn     int
 	era      uint32
 	byPerson bool // then no model may be called
 }
 
-type task int
+type dutyKind int
 
 const (
-	wait task = iota
+	wait dutyKind = iota
 	consider
 	speak
 	conclude
@@ -29,11 +29,11 @@ const (
 func (r *record) duty() duty {
 	switch now := r.now(); {
 	case now.Phase == Invited && r.Side == responder:
-		return duty{task: consider}
+		return duty{kind: consider}
 	case r.maySpeak() && !r.Outside:
-		return duty{task: speak, turn: now.Turn, era: now.Era}
+		return duty{kind: speak, turn: now.Turn, era: now.Era}
 	case now.Phase == concluding && r.Side == initiator:
-		return duty{task: conclude, byPerson: r.TakenOver}
+		return duty{kind: conclude, byPerson: r.TakenOver}
 	}
 	return duty{}
 }
@@ -86,7 +86,7 @@ func (c *Conversations) drive(ctx context.Context, next *record, changed chan *r
 		case working.running() && r.duty() != current:
 			working.halt()
 			continue // What it had said by then is now in the record.
-		case !working.running() && r.duty().task != wait:
+		case !working.running() && r.duty().kind != wait:
 			current = r.duty()
 			working.start(c, id, func(ctx context.Context) error { return c.perform(ctx, r) })
 		case !working.running() && !r.busy() && c.retire(id, changed):
@@ -122,7 +122,7 @@ func (c *Conversations) retire(id string, changed chan *record) bool {
 }
 
 func (c *Conversations) perform(ctx context.Context, r *record) error {
-	switch r.duty().task {
+	switch r.duty().kind {
 	case consider:
 		return c.consider(ctx, r)
 	case speak:
