@@ -40,7 +40,7 @@ type Workflows struct {
 	// passed is how far each of the triggers' streams was before the files were last read. A new trigger starts there.
 	passed map[string]uint64
 
-	// What work does not start in a hub that is stopping, the next start takes up.
+	// work starts nothing in a hub that is stopping. The next start takes that up.
 	work    *background.Group
 	suspend context.CancelCauseFunc
 }

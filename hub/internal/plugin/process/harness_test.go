@@ -20,6 +20,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/plugin/process/confine"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
@@ -108,9 +109,9 @@ func (s *subject) must(name, text string) string {
 // begin returns once a call has made its first host call.
 func (s *subject) begin(ctx context.Context, name string) <-chan error {
 	s.t.Helper()
-	begun, ended := make(chan struct{}, 1), make(chan error, 1)
+	begun, ended := background.NewSignal(), make(chan error, 1)
 	go func() {
-		_, err := s.try(ctx, name, "", func(*contract.HostCall, func(*contract.HostReply)) { nudge(begun) })
+		_, err := s.try(ctx, name, "", func(*contract.HostCall, func(*contract.HostReply)) { begun.Raise() })
 		ended <- err
 	}()
 	receive(s.t, begun)
