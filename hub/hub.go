@@ -171,8 +171,8 @@ func (h *Hub) listen(home config.Home, files *config.Live, brief bool) (listener
 
 // openRuns wires what a run needs. Nothing happens in it until it is asked.
 func (h *Hub) openRuns(reach *capability.Hub, clock schedule.Clock, log *slog.Logger) (parts api.Parts, err error) {
-	data, files := reach.Store, reach.Config
-	parts = api.Parts{Config: files, Tools: tool.NewGate(data, files), Inbox: approval.NewInbox(data)}
+	data, files, secrets := reach.Store, reach.Config, reach.Secrets
+	parts = api.Parts{Config: files, Store: data, Secrets: secrets, Tools: tool.NewGate(data, files), Inbox: approval.NewInbox(data)}
 	parts.Tools.Supply("agents", agent.Tools())
 	parts.Inbox.Own(parts.Tools.Decide, approval.ToolCall)
 	if parts.Tokens, err = auth.OpenTokens(reach.Home.Path(config.TokenFile), data); err != nil {
@@ -185,22 +185,22 @@ func (h *Hub) openRuns(reach *capability.Hub, clock schedule.Clock, log *slog.Lo
 	if err != nil {
 		return parts, err
 	}
-	parts.Servers = remote.Open(reach.Home, files, data, reach.Secrets, parts.Tools)
+	parts.Servers = remote.Open(reach.Home, files, data, secrets, parts.Tools)
 	h.onClose(parts.Servers.Close)
 	parts.Tools.Discover = parts.Servers.Discover
 	parts.Inbox.Own(parts.Servers.Decide, approval.ToolChange)
-	models := model.NewClient(reach.Secrets.Key)
+	models := model.NewClient(secrets.Key)
 	models.Store, models.Outbound.Config = data, files
 	h.onClose(parts.Plugins.Close)
 	h.onClose(models.Close)
-	parts.Agents = &agent.Runner{Store: data, Config: files, Gate: parts.Tools, Models: models, Plugins: parts.Plugins, Tokens: parts.Tokens, Clock: clock, Log: log}
-	parts.Setup = &setup.Editor{Plugins: parts.Plugins, Models: models}
+	parts.Agents = &agent.Runner{Store: data, Config: files, Gate: parts.Tools, Models: models, Plugins: parts.Plugins, Secrets: secrets, Tokens: parts.Tokens, Clock: clock, Log: log}
+	parts.Setup = &setup.Editor{Config: files, Store: data, Secrets: secrets, Tokens: parts.Tokens, Plugins: parts.Plugins, Models: models}
 	return parts, nil
 }
 
 // openMemories gives the hub's timers. They can be set, but none fires until they are started.
 func (h *Hub) openMemories(parts *api.Parts, home config.Home) *schedule.Timers {
-	timers := schedule.New(parts.Agents.Store, parts.Agents.Clock, parts.Agents.Log)
+	timers := schedule.New(parts.Store, parts.Agents.Clock, parts.Agents.Log)
 	parts.Memories = memory.Open(home.Path(config.CacheDir, "memory"), parts.Agents, parts.Inbox, timers)
 	h.onClose(parts.Memories.Close)
 	return timers
@@ -227,6 +227,7 @@ func (h *Hub) start(parts *api.Parts, home config.Home, data *store.Store, log *
 	parts.Tools.Supply("conversations", parts.Conversations.Tools())
 	parts.Documents = document.Open(home.Path(config.CacheDir, "search"), parts.Peers, parts.Agents, parts.Inbox)
 	h.onClose(parts.Documents.Close)
+	parts.Setup.Documents = parts.Documents
 	parts.Tools.Supply("documents", parts.Documents.Tools())
 	parts.Workflows = workflow.New(parts.Agents, parts.Conversations, parts.Documents, parts.Inbox, timers)
 	h.onClose(parts.Workflows.Close)

@@ -50,7 +50,7 @@ func (t *turn) replyFromOutside(messages []model.Message) ([]model.Message, erro
 	if err != nil {
 		return nil, err
 	}
-	transport, err := outbound.Transport(t.runner.Plugins.Home, t.runner.Config.Now().Settings)
+	transport, err := outbound.Transport(t.runner.Config.Home(), t.runner.Config.Now().Settings)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (t *turn) requestFor(text string) (r remote.Request, err error) {
 		text += "\n\n" + schemaRule + string(schema)
 	}
 	r = remote.Request{
-		Agent: outside, Secret: t.runner.Plugins.Secrets.Key(outside.Secret), Place: t.place, Text: text, Limit: t.limits.Message,
+		Agent: outside, Secret: t.runner.Secrets.Key(outside.Secret), Place: t.place, Text: text, Limit: t.limits.Message,
 		Converses: t.parent == nil && thread != "",
 	}
 	switch held := t.checkOutgoing(text); {

@@ -27,6 +27,7 @@ type Runner struct {
 	Gate    *tool.Gate
 	Models  *model.Client
 	Plugins *plugin.Host
+	Secrets *auth.Secrets
 	Tokens  *auth.Tokens
 	Clock   schedule.Clock
 	Threads Threads
@@ -115,8 +116,8 @@ func (r *Runner) OwnSecrets() *secret.Guard { return r.guard() }
 
 // keys gives the hub's own secrets. It leaves out a model's key that is only a placeholder, which would stop ordinary talk.
 func (r *Runner) keys() []string {
-	files, secrets := r.Config.Now(), r.Plugins.Secrets
-	keys := append(secrets.Known(files), r.Tokens.Admin())
+	files := r.Config.Now()
+	keys := append(r.Secrets.Known(files), r.Tokens.Admin())
 	for _, server := range files.MCPServers {
 		keys = append(keys, secret.NamedKeys(server.URL)...)
 	}
@@ -125,7 +126,7 @@ func (r *Runner) keys() []string {
 		named := secret.NamedKeys(m.URL)
 		keys, ofModels = append(keys, named...), append(ofModels, named...)
 		for _, name := range m.Secrets() {
-			ofModels = append(ofModels, secrets.Key(name))
+			ofModels = append(ofModels, r.Secrets.Key(name))
 		}
 	}
 	return slices.DeleteFunc(keys, func(key string) bool { return secret.Placeholder(key) && slices.Contains(ofModels, key) })

@@ -22,7 +22,7 @@ func (p Parts) backupRoutes(r router) {
 			_, w := humago.Unwrap(c)
 			w.Header().Set("Content-Type", backupType)
 			body := &download{ctx: ctx, w: w}
-			if err := backup.Write(who, p.Plugins, body, r.log); err != nil && !body.begun {
+			if err := backup.Write(who, p.Config, p.Store, p.Plugins, body, r.log); err != nil && !body.begun {
 				Refuse(w, Failed(ctx, r.log, pattern, err))
 			} else if err != nil {
 				r.log.Warn("a backup was broken off", "by", who.Name, "error", err)

@@ -50,11 +50,7 @@ func (t traffic) count(door string, e *exchange) {
 // metrics reads the hub's state at each scrape, so nothing is kept up for one that never comes.
 func (p Parts) metrics(t traffic) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		who := CallerOf(r.Context())
-		if who.Metrics { // What it reads with this scope is only counted.
-			who.Scope = auth.Read
-		}
-		state, err := p.measure(who)
+		state, err := p.measure(CallerOf(r.Context()).Measuring())
 		if err != nil {
 			Refuse(w, err)
 			return
@@ -94,7 +90,7 @@ func (p Parts) measure(who auth.Caller) (rs readings, err error) {
 	if err != nil {
 		return nil, err
 	}
-	usage, err := p.Agents.Store.Usage()
+	usage, err := p.Store.Usage()
 	rs.add("build_info", "Always 1.", 1, "version", version.String())
 	rs.add("problems", "Faults that `hubbub status` names.", int64(len(status.Problems)))
 	rs.add("store_bytes", "What the store takes on its disk.", usage.Used)
@@ -109,7 +105,7 @@ func (p Parts) measure(who auth.Caller) (rs readings, err error) {
 	}
 	rs.add("model_calls_total", "Calls of a model by runs.", int64(tally.ModelCalls))
 	rs.add("model_tokens_total", "Tokens of those calls.", int64(tally.Tokens))
-	err = cmp.Or(err, p.Agents.Store.View(func(s *store.Snapshot) error {
+	err = cmp.Or(err, p.Store.View(func(s *store.Snapshot) error {
 		rs.add("approvals_waiting", "Questions in the inbox.", int64(approval.Waiting(s)))
 		rs.add("conversations_open", "Conversations that have not ended.", int64(conversation.Open(s)))
 		rs.add("runs_unfinished", "Runs that work or wait.", int64(agent.Unfinished(s)))

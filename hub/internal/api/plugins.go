@@ -57,11 +57,11 @@ func (p Parts) pluginRoutes(r router) {
 			return p.Agents.Try(ctx, who, in.Name, in.Body)
 		})
 
-	read(r, "/secrets", "Name the secrets", p.Plugins.Secrets.List)
+	read(r, "/secrets", "Name the secrets", p.Secrets.List)
 	withName(r, "POST /secrets/{name}", "Set a secret", func(who auth.Caller, name string, in SecretValue) (auth.Secret, error) {
-		return p.Plugins.Secrets.Set(who, name, in.Value)
+		return p.Secrets.Set(who, name, in.Value)
 	})
-	onName(r, "DELETE /secrets/{name}", "Remove a secret", p.Plugins.Secrets.Remove)
+	onName(r, "DELETE /secrets/{name}", "Remove a secret", p.Secrets.Remove)
 }
 
 func (p Parts) install(ctx context.Context, who auth.Caller, in *installRequest) (*body[plugin.Offer], error) {

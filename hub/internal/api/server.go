@@ -26,6 +26,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/plugin"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/setup"
+	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/task"
 	"github.com/hubbub/hubbub/hub/internal/tool"
 	"github.com/hubbub/hubbub/hub/internal/tool/remote"
@@ -35,6 +36,8 @@ import (
 // Parts are the owners of the operations. With no Peers, only what sets a home up is served.
 type Parts struct {
 	Config        *config.Live
+	Store         *store.Store
+	Secrets       *auth.Secrets
 	Tokens        *auth.Tokens
 	Peers         *peer.Network
 	Conversations *conversation.Conversations

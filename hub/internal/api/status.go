@@ -51,9 +51,9 @@ func (p Parts) faults(files *config.Config) []string {
 }
 
 func (p Parts) examine(ctx context.Context, who auth.Caller, _ *struct{}) ([]doctor.Finding, error) {
-	patient := doctor.Patient{Setup: p.Setup, Peers: p.Peers, Faults: p.faults(p.Config.Refresh())}
+	patient := doctor.Patient{Config: p.Config, Store: p.Store, Plugins: p.Plugins.Catalog(), Setup: p.Setup, Peers: p.Peers, Faults: p.faults(p.Config.Refresh())}
 	if p.Peers == nil && who.May(auth.Admin) == nil {
-		if err := tryPorts(p.Plugins.Home, p.Config); err != nil {
+		if err := tryPorts(p.Config.Home(), p.Config); err != nil {
 			patient.Faults = append(patient.Faults, err.Error())
 		}
 	}

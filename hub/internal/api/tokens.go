@@ -26,14 +26,7 @@ func (p Parts) tokenRoutes(r router) {
 	paged(r, "/tokens", "List the tokens, and the browsers that are signed in, newest first",
 		newestFirst(p.Tokens.List, func(t auth.Token) time.Time { return t.Created }))
 	route(r, "POST /tokens", "Make a token", func(_ context.Context, who auth.Caller, in *body[auth.NewToken]) (auth.Issued, error) {
-		err := p.Setup.CheckReach(who, in.Body.Reach)
-		if err == nil {
-			in.Body.Reach, err = p.Documents.Reach(who, in.Body.Reach)
-		}
-		if err != nil {
-			return auth.Issued{}, err
-		}
-		return p.Tokens.Create(who, in.Body)
+		return p.Setup.CreateToken(who, in.Body)
 	})
 	onName(r, "DELETE /tokens/{name}", "Revoke a token or a session, by its name or the start of its id", p.Tokens.Revoke)
 

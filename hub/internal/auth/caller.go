@@ -48,6 +48,14 @@ func (c Caller) Writes(space, project string) bool {
 	return c.Scope == Admin || c.Sees(space) && (slices.Contains(c.Projects, project) || slices.Contains(c.Projects, EveryProject))
 }
 
+// Measuring gives the caller for whom the metrics are read. What a token for those reads so is only counted.
+func (c Caller) Measuring() Caller {
+	if c.Metrics {
+		c.Scope = Read
+	}
+	return c
+}
+
 // Owner is the person who holds the admin token, or the home folder itself.
 var Owner = Caller{Name: "admin", Scope: Admin}
 

@@ -33,7 +33,7 @@ type NewToken struct {
 	Reach
 }
 
-// Create makes a token.
+// Create makes a token, whose Reach the caller has checked.
 func (t *Tokens) Create(who Caller, request NewToken) (issued Issued, err error) {
 	wanted := Token{Name: request.Name, Scope: cmp.Or(strings.ToLower(request.Scope), "read"), Reach: request.Reach}
 	limited := request.Metrics || request.Space != "" || request.Agent != "" || len(request.Projects)+len(request.Tools)+len(request.Workflows)+len(request.A2A) > 0

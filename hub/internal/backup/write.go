@@ -19,13 +19,13 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
-// Write backs up the hub that has these plugins. It holds up no other work, however slow to is.
+// Write backs up a running hub. It holds up no other work, however slow to is.
 // What it has written by a failure is no backup: only the last bytes make it one.
-func Write(who auth.Caller, plugins *plugin.Host, to io.Writer, log *slog.Logger) error {
+func Write(who auth.Caller, files *config.Live, data *store.Store, plugins *plugin.Host, to io.Writer, log *slog.Logger) error {
 	if err := who.May(auth.Admin); err != nil {
 		return err
 	}
-	return original{home: plugins.Home, name: plugins.Config.Now().Name, data: plugins.Store, freeze: plugins.Freeze}.write(who, to, log)
+	return original{home: files.Home(), name: files.Now().Name, data: data, freeze: plugins.Freeze}.write(who, to, log)
 }
 
 // original is a hub, as far as a backup needs it.

@@ -10,7 +10,9 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/peer"
+	"github.com/hubbub/hubbub/hub/internal/plugin"
 	"github.com/hubbub/hubbub/hub/internal/setup"
+	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
 // State is how a check came out.
@@ -43,7 +45,10 @@ func (f Finding) cure(format string, args ...any) Finding {
 
 // Patient is the hub that is examined.
 type Patient struct {
-	Setup *setup.Editor
+	Config  *config.Live
+	Store   *store.Store
+	Plugins plugin.Catalog
+	Setup   *setup.Editor
 	// Peers is nil in a hub that is open only for this.
 	Peers *peer.Network
 	// Faults are those that it knows of itself.
@@ -63,7 +68,7 @@ func (p Patient) Examine(ctx context.Context, who auth.Caller) ([]Finding, error
 	if err := who.May(auth.Admin); err != nil {
 		return nil, err
 	}
-	v := visit{p, ctx, who, p.Setup.Plugins.Config.Refresh()}
+	v := visit{p, ctx, who, p.Config.Refresh()}
 	checks := []func() []Finding{v.faults, v.disk, v.confinement, v.network, v.peers, v.certificate, v.publicURL, v.models}
 	return slices.Concat(each(checks, func(check func() []Finding) []Finding { return check() })...), nil
 }

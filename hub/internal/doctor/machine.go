@@ -14,7 +14,7 @@ func (v visit) faults() (findings []Finding) {
 	for _, fault := range v.Faults {
 		findings = append(findings, found("setup", Problem, "%s", fault))
 	}
-	for _, p := range v.Setup.Plugins.Catalog() {
+	for _, p := range v.Plugins {
 		if p.Problem != "" {
 			findings = append(findings, found("setup", Problem, "plugin %s: %s", p.Name, p.Problem))
 		}
@@ -26,7 +26,7 @@ func (v visit) faults() (findings []Finding) {
 }
 
 func (v visit) disk() []Finding {
-	usage, err := v.Setup.Plugins.Store.Usage()
+	usage, err := v.Store.Usage()
 	if err != nil {
 		return []Finding{found("disk", Problem, "%v", err)}
 	}

@@ -39,7 +39,7 @@ func (v visit) certificate() []Finding {
 	if v.files.HTTPS.Listen == "" {
 		return nil
 	}
-	pair, err := v.files.HTTPS.Load(v.Setup.Plugins.Home)
+	pair, err := v.files.HTTPS.Load(v.Config.Home())
 	if err != nil {
 		return []Finding{found(check, Problem, "%v", err)}
 	}
@@ -60,7 +60,7 @@ func (v visit) publicURL() []Finding {
 	if v.files.PublicURL == "" || v.Peers == nil {
 		return nil
 	}
-	transport, err := outbound.Transport(v.Setup.Plugins.Home, v.files.Settings)
+	transport, err := outbound.Transport(v.Config.Home(), v.files.Settings)
 	if err != nil {
 		return []Finding{found(check, Problem, "%v", err)}
 	}

@@ -51,7 +51,7 @@ func (h *Host) Speak(ctx context.Context, agent string, turn *contract.Turn, sco
 // Summarize calls a plugin's summarizer.
 func (h *Host) Summarize(ctx context.Context, summarizer string, transcript *contract.Transcript) (string, error) {
 	result, err := h.call(ctx, Part{Kind: Summarizer, Name: summarizer}, &contract.Call{Work: &contract.Call_Summarize{Summarize: transcript}}, nil)
-	if most := h.Config.Now().Limits.ToolData; len(result.GetSummary()) > int(most) {
+	if most := h.hub.Config.Now().Limits.ToolData; len(result.GetSummary()) > int(most) {
 		return "", refusal.TooLarge.Errorf("the summary of %s is over %s (limits.tool_data)", summarizer, most)
 	}
 	return strings.ToValidUTF8(result.GetSummary(), "\uFFFD"), err
@@ -105,7 +105,7 @@ func (h *Host) call(ctx context.Context, part Part, call *contract.Call, scope *
 		return nil, context.Cause(ctx)
 	}
 	call.Name = part.Name
-	session := h.Session(ctx, &l.holder)
+	session := h.hub.Session(ctx, &l.holder)
 	session.Scope, session.ReadOnly = scope, part.ReadOnly
 	return l.answer(ctx, call, session)
 }

@@ -54,7 +54,7 @@ func (p *Plugin) confinement() string {
 // Grant adds to a plugin's grant.
 func (h *Host) Grant(who auth.Caller, name string, more capability.Grant) (Plugin, error) {
 	return h.adjust(who, name, "grant", func(r *record) ([]string, error) {
-		more, err := h.Granting(more, r.Capabilities)
+		more, err := h.hub.Granting(more, r.Capabilities)
 		r.Grant = r.Grant.With(more)
 		return more.Words(), err
 	})
@@ -63,7 +63,7 @@ func (h *Host) Grant(who auth.Caller, name string, more capability.Grant) (Plugi
 // Revoke takes from a plugin's grant, at once for calls in flight too.
 func (h *Host) Revoke(who auth.Caller, name string, less capability.Grant) (Plugin, error) {
 	return h.adjust(who, name, "revoke", func(r *record) ([]string, error) {
-		less, err := h.Revoking(less, r.Grant)
+		less, err := h.hub.Revoking(less, r.Grant)
 		r.Grant = r.Grant.Without(less)
 		for key := range h.leaving.Range {
 			if old := key.(*loaded).now().record; err == nil && old.Space == r.Space {
@@ -114,7 +114,7 @@ func (h *Host) change(who auth.Caller, name string, apply func(*loaded, record) 
 }
 
 func (h *Host) save(who auth.Caller, r record, action string, did ...string) error {
-	return h.Store.Update(func(tx *store.Tx) error {
+	return h.hub.Store.Update(func(tx *store.Tx) error {
 		tx.Put(recordPrefix+r.Name, r)
 		who.Audit(tx, action, "plugin "+r.Name+": "+strings.Join(did, "; "))
 		return nil

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/plugin/capability"
 	"github.com/hubbub/hubbub/hub/internal/plugin/wasm"
@@ -31,7 +32,10 @@ type record struct {
 
 // Host runs the plugins. Each starts when it is first used.
 type Host struct {
-	*capability.Hub
+	// Secrets also keeps what follows the host in a plugin's endpoints.
+	Secrets *auth.Secrets
+
+	hub     *capability.Hub
 	log     *slog.Logger
 	memory  int64
 	bundle  *wasm.Module
@@ -51,7 +55,7 @@ type Host struct {
 
 // Open learns the plugins, and runs none. It tells changed of them, now and after each change.
 func Open(hub *capability.Hub, log *slog.Logger, changed func(Catalog, []tool.Tool)) (*Host, error) {
-	h := &Host{Hub: hub, log: log, changed: changed, memory: int64(hub.Config.Now().Limits.PluginMemory), plugins: map[string]*loaded{}}
+	h := &Host{Secrets: hub.Secrets, hub: hub, log: log, changed: changed, memory: int64(hub.Config.Now().Limits.PluginMemory), plugins: map[string]*loaded{}}
 	h.bundle = wasm.New(wasm.Config{Code: bundledModule, Cache: h.wasmCache(), Memory: h.memory, Trusted: true})
 	records, err := h.records()
 	if err != nil {
@@ -63,7 +67,7 @@ func Open(hub *capability.Hub, log *slog.Logger, changed func(Catalog, []tool.To
 			r.Parts, r.Problem = nil, err.Error()
 		}
 		admitted = append(admitted, r.Plugin)
-		l := h.load(r, h.Home.Path(config.PluginsDir, r.Name), newLogbook(log, r.Name))
+		l := h.load(r, h.hub.Home.Path(config.PluginsDir, r.Name), newLogbook(log, r.Name))
 		if h.plugins[r.Name] = l; !r.Bundled() {
 			if err := l.folder.putBack(); err != nil {
 				l.log.add("an upgrade was cut short: " + err.Error())
@@ -78,9 +82,9 @@ func Open(hub *capability.Hub, log *slog.Logger, changed func(Catalog, []tool.To
 // records gives the installed plugins, and then the bundled ones whose names they leave free.
 func (h *Host) records() (all []record, err error) {
 	bundled, bundledErr := Bundled()
-	names, err := h.Store.Names(recordPrefix)
+	names, err := h.hub.Store.Names(recordPrefix)
 	stored := map[string]record{}
-	err = cmp.Or(bundledErr, err, h.Store.View(func(s *store.Snapshot) error {
+	err = cmp.Or(bundledErr, err, h.hub.Store.View(func(s *store.Snapshot) error {
 		for _, name := range names {
 			var r record
 			s.Get(recordPrefix+name, &r)
@@ -101,17 +105,17 @@ func (h *Host) records() (all []record, err error) {
 
 // sweeper finds what a crash has left of installs and removals, and gives the work of clearing it.
 func (h *Host) sweeper(records []record) func() {
-	entries, _ := os.ReadDir(h.Home.Path(config.PluginsDir))
-	spaces, err := h.Spaces()
+	entries, _ := os.ReadDir(h.hub.Home.Path(config.PluginsDir))
+	spaces, err := h.hub.Spaces()
 	return func() {
 		for _, entry := range entries {
 			if staged, _ := filepath.Match(stagePrefix+"*", entry.Name()); staged {
-				err = errors.Join(err, os.RemoveAll(h.Home.Path(config.PluginsDir, entry.Name())))
+				err = errors.Join(err, os.RemoveAll(h.hub.Home.Path(config.PluginsDir, entry.Name())))
 			}
 		}
 		for _, space := range spaces {
 			if !slices.ContainsFunc(records, func(r record) bool { return r.Space == space }) {
-				err = errors.Join(err, h.Erase(space))
+				err = errors.Join(err, h.hub.Erase(space))
 			}
 		}
 		if err != nil {
@@ -163,7 +167,7 @@ func (h *Host) Close() {
 	}
 	h.retiring.Wait()
 	h.bundle.Close()
-	h.Hub.Close()
+	h.hub.Close()
 }
 
 // retire stops a plugin that no new call can reach, once its calls have finished.

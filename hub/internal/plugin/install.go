@@ -98,7 +98,7 @@ func (h *Host) parse(upload Upload) (r record, err error) {
 	if err != nil {
 		return r, err
 	}
-	if most := h.Config.Refresh().Limits.PluginSize; len(upload.Artifact) > int(most) {
+	if most := h.hub.Config.Refresh().Limits.PluginSize; len(upload.Artifact) > int(most) {
 		return r, refusal.TooLarge.Errorf("%s is over %s (limits.plugin_size)", manifest.Artifact(), most)
 	}
 	r.Manifest, r.Digest = *manifest, contract.Digest(upload.Manifest, upload.Artifact)
@@ -107,10 +107,10 @@ func (h *Host) parse(upload Upload) (r record, err error) {
 }
 
 func (h *Host) stage() (string, error) {
-	if err := os.MkdirAll(h.Home.Path(config.PluginsDir), 0o700); err != nil {
+	if err := os.MkdirAll(h.hub.Home.Path(config.PluginsDir), 0o700); err != nil {
 		return "", err
 	}
-	return os.MkdirTemp(h.Home.Path(config.PluginsDir), stagePrefix)
+	return os.MkdirTemp(h.hub.Home.Path(config.PluginsDir), stagePrefix)
 }
 
 func (h *Host) describe(ctx context.Context, r record, dir string, log *logbook) ([]Part, error) {
@@ -122,9 +122,9 @@ func (h *Host) describe(ctx context.Context, r record, dir string, log *logbook)
 	if err := l.runtime.Prepare(ctx); err != nil {
 		return nil, l.blame(ctx, err)
 	}
-	ctx, cancel := tool.Deadline(ctx, "plugin "+r.Name, h.Config.Now().Limits)
+	ctx, cancel := tool.Deadline(ctx, "plugin "+r.Name, h.hub.Config.Now().Limits)
 	defer cancel()
-	result, err := l.answer(ctx, &contract.Call{Work: &contract.Call_Describe{Describe: &contract.Describe{}}}, h.Session(ctx, &l.holder))
+	result, err := l.answer(ctx, &contract.Call{Work: &contract.Call_Describe{Describe: &contract.Describe{}}}, h.hub.Session(ctx, &l.holder))
 	if err != nil {
 		return nil, err
 	} else if result.SizeVT() > maxDescription {
@@ -136,7 +136,7 @@ func (h *Host) describe(ctx context.Context, r record, dir string, log *logbook)
 
 // replace commits the record last. Until then the old files wait aside, from where a failure, or the next start, puts them back.
 func (h *Host) replace(who auth.Caller, old *loaded, next record, staged *folder, log *logbook) (_ *loaded, err error) {
-	dir := h.Home.Path(config.PluginsDir, next.Name)
+	dir := h.hub.Home.Path(config.PluginsDir, next.Name)
 	h.moving.Lock()
 	if old != nil {
 		err = old.folder.moveTo(old.folder.aside())

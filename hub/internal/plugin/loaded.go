@@ -56,7 +56,7 @@ func (l *loaded) adopt(r record) {
 	l.state.Store(next)
 }
 
-func (h *Host) wasmCache() string { return filepath.Join(h.Cache, "wasm") }
+func (h *Host) wasmCache() string { return filepath.Join(h.hub.Cache, "wasm") }
 
 // load makes a plugin callable, and starts nothing.
 func (h *Host) load(r record, dir string, log *logbook) *loaded {
@@ -66,7 +66,7 @@ func (h *Host) load(r record, dir string, log *logbook) *loaded {
 		Grant: func() capability.Grant { return l.now().Grant },
 	}
 	for _, kind := range []Kind{Tool, Agent, Summarizer} {
-		l.slots[kind] = make(chan struct{}, h.Config.Now().Limits.PluginCalls)
+		l.slots[kind] = make(chan struct{}, h.hub.Config.Now().Limits.PluginCalls)
 	}
 	l.adopt(r)
 	child := process.Config{Memory: h.memory, Fresh: r.Instance == contract.InstanceFresh, Log: log.add}

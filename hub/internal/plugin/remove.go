@@ -19,7 +19,7 @@ func (h *Host) Remove(who auth.Caller, name string) (removed Plugin, err error) 
 			return err
 		}
 		defer os.RemoveAll(stage)
-		err = h.Store.Update(func(tx *store.Tx) error {
+		err = h.hub.Store.Update(func(tx *store.Tx) error {
 			tx.Delete(recordPrefix + name)
 			who.Audit(tx, "remove plugin", name)
 			return nil
@@ -29,7 +29,7 @@ func (h *Host) Remove(who auth.Caller, name string) (removed Plugin, err error) 
 		}
 		h.swap(name, nil)
 		h.forgetEndpoints(who, r)
-		h.retire(l, func() { _ = h.Erase(r.Space) }) // If that fails, the next start tries again.
+		h.retire(l, func() { _ = h.hub.Erase(r.Space) }) // If that fails, the next start tries again.
 		err = l.folder.moveTo(stage)
 		_ = os.Remove(l.folder.dir) // It stays if a person keeps other files there.
 		return err

@@ -48,7 +48,7 @@ func (h *Host) keepWatching(ctx context.Context, l *loaded, name string) {
 		started := time.Now()
 		err := l.prepare(ctx)
 		if err == nil {
-			_, err = l.answer(ctx, &contract.Call{Name: name, Work: &contract.Call_Watch{Watch: &contract.Watch{}}}, h.Session(ctx, &l.holder))
+			_, err = l.answer(ctx, &contract.Call{Name: name, Work: &contract.Call_Watch{Watch: &contract.Watch{}}}, h.hub.Session(ctx, &l.holder))
 		}
 		if ctx.Err() != nil {
 			return

@@ -93,7 +93,7 @@ func (e *Editor) startAfresh(files *config.Config, file, name string) error {
 	if _, err := files.Agent(name); refusal.CodeOf(err) != refusal.NotFound || files.Problems[file] != nil && !loaded {
 		return nil
 	}
-	return e.Plugins.Store.Update(func(tx *store.Tx) error {
+	return e.Store.Update(func(tx *store.Tx) error {
 		if memory.Held(&tx.Snapshot, name) {
 			return refusal.Conflict.Errorf("an earlier agent %s has left memories; choose another name, run `hubbub memory forget %[1]s --all`, "+
 				"or, to keep them, write %s by hand", name, file)
@@ -157,7 +157,7 @@ func (e *Editor) RemoveAgent(who auth.Caller, name string) (AgentFile, error) {
 		_, err = e.replace(who, found.File, nil)
 	}
 	if err == nil {
-		err = e.Plugins.Store.Update(func(tx *store.Tx) error { tool.DropStandings(tx, name); return nil })
+		err = e.Store.Update(func(tx *store.Tx) error { tool.DropStandings(tx, name); return nil })
 	}
 	return found, err
 }

@@ -91,7 +91,7 @@ func (e *Editor) SaveModel(who auth.Caller, name string, edit ModelEdit) (Model,
 		}
 	}
 	if edit.Secret != "" {
-		if _, err := e.Plugins.Secrets.Set(who, edit.Key, edit.Secret); err != nil {
+		if _, err := e.Secrets.Set(who, edit.Key, edit.Secret); err != nil {
 			return Model{}, err
 		}
 	}
@@ -138,8 +138,8 @@ func (e *Editor) changeModel(who auth.Caller, files *config.Config, name string,
 // dropUnused forgets the pasted keys that the settings no longer name.
 func (e *Editor) dropUnused(who auth.Caller, keys ...string) {
 	for _, key := range keys {
-		if strings.HasPrefix(key, pastedKey) && !strings.Contains(e.Plugins.Config.Now().File(config.SettingsFile).Text, key) {
-			_, _ = e.Plugins.Secrets.Remove(who, key) // One that is left does no harm, and is listed.
+		if strings.HasPrefix(key, pastedKey) && !strings.Contains(e.Config.Now().File(config.SettingsFile).Text, key) {
+			_, _ = e.Secrets.Remove(who, key) // One that is left does no harm, and is listed.
 		}
 	}
 }

@@ -1,10 +1,12 @@
 // Package setup makes the changes that a person could also make by editing the
-// home's files. It saves one only if every file that loaded still does.
+// home's files. It saves one only if every file that loaded still does. It also
+// makes tokens, since what one may reach lies in those files and in the spaces.
 package setup
 
 import (
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/document"
 	"github.com/hubbub/hubbub/hub/internal/model"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
 	"github.com/hubbub/hubbub/hub/internal/starters"
@@ -13,17 +15,23 @@ import (
 
 // Editor edits one hub's home.
 type Editor struct {
+	Config  *config.Live
+	Store   *store.Store
+	Secrets *auth.Secrets
+	Tokens  *auth.Tokens
 	Plugins *plugin.Host
 	Models  *model.Client
+	// Documents is nil in a brief hub, which makes no tokens.
+	Documents *document.Documents
 }
 
 // replace saves or removes a file, and records who did.
 func (e *Editor) replace(who auth.Caller, file config.File, text *string) (*config.Config, error) {
-	files, err := e.Plugins.Config.Replace(file, text)
+	files, err := e.Config.Replace(file, text)
 	if err != nil {
 		return nil, err
 	}
-	return files, e.Plugins.Store.Update(func(tx *store.Tx) error {
+	return files, e.Store.Update(func(tx *store.Tx) error {
 		who.Audit(tx, "edit", file.Name)
 		return nil
 	})
@@ -31,7 +39,7 @@ func (e *Editor) replace(who auth.Caller, file config.File, text *string) (*conf
 
 // read gives the files to a caller who may change them. They hold prompts, never_send and headers, so no other sees them.
 func (e *Editor) read(who auth.Caller) (*config.Config, error) {
-	return e.Plugins.Config.Refresh(), who.May(auth.Admin)
+	return e.Config.Refresh(), who.May(auth.Admin)
 }
 
 // SwitchLounge sets lounge.enabled.
@@ -67,8 +75,8 @@ func (e *Editor) Start(who auth.Caller, name string) (Started, error) {
 	if err != nil {
 		return Started{}, err
 	}
-	written, kept, err := starter.Write(string(e.Plugins.Home))
-	e.Plugins.Config.Refresh()
+	written, kept, err := starter.Write(string(e.Config.Home()))
+	e.Config.Refresh()
 	for _, need := range starter.Needs {
 		if err == nil {
 			_, err = e.Plugins.Grant(who, need.Plugin, need.Grant(config.FilesDir))

@@ -9,7 +9,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/protocol/contract"
@@ -98,16 +97,4 @@ func (s *Session) publish(event *contract.Event) error {
 		Publish(tx, Event{Plugin: s.plugin.Name, Topic: event.Topic, Key: event.Key, Data: event.Data, Cause: cause})
 		return nil
 	})
-}
-
-// Events gives a page of what plugins have published, newest first.
-func (h *Hub) Events(who auth.Caller, page store.Page) (events []Event, next uint64, err error) {
-	if err := who.May(auth.Read); err != nil {
-		return nil, 0, err
-	}
-	err = h.Store.View(func(s *store.Snapshot) error {
-		events, next = store.DecodeNewest[Event](s, EventStream, page)
-		return nil
-	})
-	return events, next, err
 }

@@ -1,0 +1,19 @@
+package plugin
+
+import (
+	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/plugin/capability"
+	"github.com/hubbub/hubbub/hub/internal/store"
+)
+
+// Events gives a page of what plugins have published, newest first.
+func (h *Host) Events(who auth.Caller, page store.Page) (events []capability.Event, next uint64, err error) {
+	if err := who.May(auth.Read); err != nil {
+		return nil, 0, err
+	}
+	err = h.hub.Store.View(func(s *store.Snapshot) error {
+		events, next = store.DecodeNewest[capability.Event](s, capability.EventStream, page)
+		return nil
+	})
+	return events, next, err
+}
