@@ -10,6 +10,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/secret"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/protocol/contract"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
@@ -61,7 +62,7 @@ func (o *outlet) say(text string) {
 	if !o.private {
 		o.write(&o.text, text)
 	} else if o.handoff.Len() < maxHandoff {
-		o.handoff.WriteString(strings.ToValidUTF8(text[:min(len(text), maxHandoff)], ""))
+		o.handoff.WriteString(words.Cut(text, maxHandoff))
 	}
 }
 

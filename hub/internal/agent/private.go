@@ -9,6 +9,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/model"
 	"github.com/hubbub/hubbub/hub/internal/tool"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
 
@@ -86,7 +87,7 @@ func (t *turn) system(remembered []string) model.Message {
 				tools = append(tools, offered.Name)
 			}
 			delegates = append(delegates, fmt.Sprintf("- %s: %s (tools: %s)",
-				delegate.Name, strings.Join(strings.Fields(delegate.Description), " "), cmp.Or(strings.Join(tools, ", "), "none")))
+				delegate.Name, words.OneLine(delegate.Description), cmp.Or(strings.Join(tools, ", "), "none")))
 		}
 	}
 	if delegates != nil {

@@ -1,13 +1,13 @@
 package agent
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/hubbub/hubbub/hub/internal/model"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/tool"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
 
@@ -152,18 +152,9 @@ func (quotes Quotes) Label(text string) string {
 }
 
 func toolMessage(result tool.Record) model.Message {
-	message := model.Message{Role: model.ToolRole, CallID: result.CallID, Text: plain(result.Output)}
+	message := model.Message{Role: model.ToolRole, CallID: result.CallID, Text: words.OfJSON(result.Output)}
 	if result.Error != "" {
 		message.Text = "Error: " + result.Error
 	}
 	return message
-}
-
-// plain gives the text of a JSON string, and any other JSON as it is.
-func plain(output string) string {
-	var text string
-	if !strings.HasPrefix(output, `"`) || json.Unmarshal([]byte(output), &text) != nil {
-		return output
-	}
-	return text
 }

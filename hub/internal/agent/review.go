@@ -11,6 +11,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/model"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/tool"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
 
@@ -119,7 +120,7 @@ func readGrade(text string) Grade {
 	if start >= 0 && end > start && json.Unmarshal([]byte(text[start:end+1]), &read) == nil {
 		verdict := strings.ToLower(strings.TrimSpace(read.Verdict))
 		if slices.Contains([]string{Satisfied, NeedsRevision, NotApplicable}, verdict) && !strings.HasSuffix(text, cutOff) {
-			return Grade{Verdict: verdict, Feedback: plain(string(read.Feedback))}
+			return Grade{Verdict: verdict, Feedback: words.OfJSON(string(read.Feedback))}
 		}
 	}
 	return Grade{Verdict: GraderError, Feedback: fmt.Sprintf("the grader's reply is not a grade: %.300q", text)}

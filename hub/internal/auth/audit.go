@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"context"
 	"encoding/json"
 	"log/slog"
 	"time"
@@ -48,27 +49,16 @@ func (t *Tokens) LogActs(log *slog.Logger) (stop func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	tell := func() {
-		update, _ := follower.Next() // The trail itself has them all the same.
-		for _, entry := range update.Entries {
-			if act := new(Act); json.Unmarshal(entry.Body, act) == nil {
-				log.Info("audit", "by", act.By, "action", act.Action, "subject", act.Subject)
-			}
-		}
-	}
-	stopping, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
+	return background.Start(func(ctx context.Context) {
 		defer follower.Close()
-		for {
-			select {
-			case <-news:
-				tell()
-			case <-stopping:
-				tell()
-				return
+		for going := true; going; {
+			going = news.Wait(ctx)       // Once stopped, it looks a last time.
+			update, _ := follower.Next() // The trail itself has them all the same.
+			for _, entry := range update.Entries {
+				if act := new(Act); json.Unmarshal(entry.Body, act) == nil {
+					log.Info("audit", "by", act.By, "action", act.Action, "subject", act.Subject)
+				}
 			}
 		}
-	}()
-	return func() { close(stopping); <-stopped }, nil
+	}), nil
 }

@@ -44,10 +44,8 @@ type secret struct {
 func OpenSecrets(data *store.Store) (*Secrets, error) {
 	s, all := &Secrets{store: data}, map[string]secret{}
 	s.all.Store(&all)
-	return s, data.View(func(snapshot *store.Snapshot) error {
-		snapshot.Get(secretsKey, &all)
-		return nil
-	})
+	_, err := data.Get(secretsKey, &all)
+	return s, err
 }
 
 // Value gives a secret, or "" if it is not set.

@@ -10,6 +10,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/hub/internal/workflow/plan"
 )
 
@@ -38,9 +39,9 @@ func (a *app) check() *cobra.Command {
 				a.out.printf("%s\n", fault)
 			}
 			if len(faults) == 0 {
-				agents := count(len(files.Agents), "agent")
+				agents := words.Count(len(files.Agents), "agent")
 				if len(files.Workflows) > 0 {
-					a.out.printf("No problems in the settings, the %s or the %s.\n", agents, count(len(files.Workflows), "workflow"))
+					a.out.printf("No problems in the settings, the %s or the %s.\n", agents, words.Count(len(files.Workflows), "workflow"))
 				} else {
 					a.out.printf("No problems in the settings or the %s.\n", agents)
 				}

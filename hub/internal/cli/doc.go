@@ -16,6 +16,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/document"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 const spaceUsage = "the space's `name`, if there are several"
@@ -146,7 +147,7 @@ func (d *docs) search() *cobra.Command {
 	}, func(hits []document.Hit) {
 		for _, hit := range hits {
 			d.out.stylef(bold, "%s/%s, version %d\n", hit.ProjectName, hit.DocID.Name(), hit.Latest)
-			d.out.printf("  %s\n", oneLine(hit.Snippet))
+			d.out.printf("  %s\n", words.OneLine(hit.Snippet))
 		}
 		if len(hits) == 0 {
 			d.progress.printf("Nothing matches.\n")

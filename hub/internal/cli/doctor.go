@@ -9,6 +9,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/doctor"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 func (a *app) doctor() *cobra.Command {
@@ -46,8 +47,8 @@ func (a *app) needHome() error {
 func (a *app) showFindings(findings []doctor.Finding) {
 	for _, f := range findings {
 		a.out.stylef(map[doctor.State]string{doctor.OK: dim, doctor.Unchecked: dim, doctor.Warning: bold, doctor.Problem: magenta}[f.State], "%-9s", f.State)
-		if a.out.printf("  %-11s  %s\n", f.Check, oneLine(f.Detail)); f.Cure != "" {
-			a.out.printf("%24sCure: %s\n", "", oneLine(f.Cure))
+		if a.out.printf("  %-11s  %s\n", f.Check, words.OneLine(f.Detail)); f.Cure != "" {
+			a.out.printf("%24sCure: %s\n", "", words.OneLine(f.Cure))
 		}
 	}
 }

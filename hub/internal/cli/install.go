@@ -17,6 +17,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
 
@@ -119,6 +120,6 @@ func (a *app) nextSteps(p plugin.Plugin, secrets []auth.Secret) {
 		}
 	}
 	if p.Problem != "" {
-		a.progress.printf("It cannot run yet: %s\n", oneLine(p.Problem))
+		a.progress.printf("It cannot run yet: %s\n", words.OneLine(p.Problem))
 	}
 }

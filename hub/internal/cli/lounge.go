@@ -9,6 +9,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/api"
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/lounge"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 func (a *app) lounge() *cobra.Command {
@@ -82,7 +83,7 @@ func (a *app) showLounge(s lounge.State) {
 	}
 	switch {
 	case len(s.Speakers) > 0:
-		a.out.printf("%s is speaking, with %s to follow.\n", s.Speakers[0], count(len(s.Speakers)-1, "turn"))
+		a.out.printf("%s is speaking, with %s to follow.\n", s.Speakers[0], words.Count(len(s.Speakers)-1, "turn"))
 	case s.Enabled && !s.NextCheck.IsZero():
 		a.out.printf("The next answer is due at %s.\n", when(s.NextCheck))
 	default:
@@ -106,7 +107,7 @@ func showSaid(to *terminal, m lounge.Message) {
 	if m.Tainted {
 		title += ", having read a peer's text"
 	}
-	if to.stylef(style, "%s, %s\n", oneLine(title), when(m.Time)); m.Text != "" {
+	if to.stylef(style, "%s, %s\n", words.OneLine(title), when(m.Time)); m.Text != "" {
 		to.printf("  %s\n", indented(m.Text))
 	}
 	to.printf("\n")

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/lounge"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 func (a *app) loungeStart() *cobra.Command {
@@ -27,7 +28,7 @@ func (a *app) loungeStart() *cobra.Command {
 		}
 		turns, err := a.hearTurns(ctx, hub, opened.Seq, lounge.SessionTurns)
 		if err == nil && len(turns) < lounge.SessionTurns {
-			err = fmt.Errorf("the session was stopped after %s", count(len(turns), "turn"))
+			err = fmt.Errorf("the session was stopped after %s", words.Count(len(turns), "turn"))
 		}
 		return cmp.Or(err, a.print(turns, func() {})) // With --json, the turns that were taken are printed either way.
 	})

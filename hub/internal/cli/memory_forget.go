@@ -12,6 +12,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/memory"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 func (a *app) memoryForget() *cobra.Command {
@@ -29,9 +30,9 @@ func (a *app) memoryForget() *cobra.Command {
 			}
 			return client.Call[memory.Forgotten](ctx, hub, http.MethodDelete, path, nil)
 		}, func(gone memory.Forgotten) {
-			a.out.printf("Forgot %s and %s.\n", count(gone.Notes, "note"), count(gone.Messages, "message"))
+			a.out.printf("Forgot %s and %s.\n", words.Count(gone.Notes, "note"), words.Count(gone.Messages, "message"))
 			if gone.Answers > 0 {
-				a.out.printf("Also forgot %s that repeated it.\n", count(gone.Answers, "answer"))
+				a.out.printf("Also forgot %s that repeated it.\n", words.Count(gone.Answers, "answer"))
 			}
 		})
 	cmd.Flags().BoolVar(&all, "all", false, "delete all of the agent's notes and messages")

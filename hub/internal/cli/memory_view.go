@@ -7,6 +7,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/memory"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 // untrusted marks what a tool or a peer may have put in an agent's mouth.
@@ -36,11 +37,7 @@ func marks(m memory.Memory) string {
 
 func (a *app) showMemories(all []memory.Memory, none string) {
 	table(a, all, none, "ID KIND TOLD MARKS TEXT", func(m memory.Memory) []string {
-		text := oneLine(m.Text)
-		if start := fmt.Sprintf("%.200s", text); start != text {
-			text = start + "…"
-		}
-		return []string{m.ID, cmp.Or(m.Kind, m.Type), when(m.Time), marks(m), text}
+		return []string{m.ID, cmp.Or(m.Kind, m.Type), when(m.Time), marks(m), words.Shorten(words.OneLine(m.Text), 200)}
 	})
 }
 
@@ -68,7 +65,7 @@ func (a *app) showMemory(m memory.Memory) {
 	field := func(name, value string) {
 		if value != "" {
 			a.out.stylef(dim, "%-14s", name+":")
-			a.out.printf("%s\n", oneLine(value))
+			a.out.printf("%s\n", words.OneLine(value))
 		}
 	}
 	field("Agent", m.Agent)
@@ -98,7 +95,7 @@ func (a *app) showReflected(done memory.Reflected) {
 		a.progress.printf("It has had no message since it last reflected.\n")
 		return
 	}
-	a.progress.printf("It has reflected on %s.\n", count(done.Messages, "message"))
+	a.progress.printf("It has reflected on %s.\n", words.Count(done.Messages, "message"))
 	a.showMemories(done.Notes, "It found nothing to note.")
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/conversation"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 const (
@@ -132,7 +133,7 @@ func (a *app) verify(_ context.Context, args []string) error {
 			return []string{hub.Name, hub.ID, cmp.Or(commas(signed), "nothing")}
 		})
 		if late := document.Late(); late > 0 {
-			a.out.printf("No approval covers the %s, for which only the exporter vouches.\n", count(late, "late message"))
+			a.out.printf("No approval covers the %s, for which only the exporter vouches.\n", words.Count(late, "late message"))
 		}
 		a.progress.printf("Anyone can give a hub any name, so compare the ids with `hubbub status` and `hubbub peer list`.\n")
 	})

@@ -14,6 +14,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/plugin"
 	"github.com/hubbub/hubbub/hub/internal/plugin/capability"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 func (a *app) plugin() *cobra.Command {
@@ -50,7 +51,7 @@ func (a *app) showPlugins(plugins plugin.Catalog) {
 	})
 	for _, p := range plugins {
 		if p.Problem != "" {
-			a.out.printf("%s cannot run: %s\n", p.Name, oneLine(p.Problem))
+			a.out.printf("%s cannot run: %s\n", p.Name, words.OneLine(p.Problem))
 		}
 	}
 }
@@ -73,7 +74,7 @@ func (a *app) showPlugin(p plugin.Plugin) {
 		settings = append(settings, line)
 	}
 	if a.out.list("Its settings", settings, ""); p.Problem != "" {
-		a.out.printf("It cannot run: %s\n", oneLine(p.Problem))
+		a.out.printf("It cannot run: %s\n", words.OneLine(p.Problem))
 	}
 }
 
@@ -81,7 +82,7 @@ func (a *app) showPlugin(p plugin.Plugin) {
 func (a *app) introduce(to *terminal, p plugin.Plugin) {
 	to.stylef(bold, "%s %s", p.Name, p.Version)
 	if to.printf(" (%s)", p.Runtime); p.Description != "" {
-		to.printf(": %.200q", oneLine(p.Description))
+		to.printf(": %.200q", words.OneLine(p.Description))
 	}
 	to.printf("\n")
 	var parts []string

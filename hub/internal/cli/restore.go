@@ -15,6 +15,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/backup"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 func (a *app) restore() *cobra.Command {
@@ -84,18 +85,18 @@ func (a *app) showRestore(r backup.Report) {
 		reminders = append(reminders, fmt.Sprintf("%s, %s: %.200s", when(missed.Due), missed.Agent, missed.Text))
 	}
 	out := a.progress
-	out.printf("This is the backup of %s from %s. What you have revoked since then comes back with it.\n", oneLine(r.Hub), when(r.Taken))
+	out.printf("This is the backup of %s from %s. What you have revoked since then comes back with it.\n", words.OneLine(r.Hub), when(r.Taken))
 	out.list("Tokens", tokens, "")
 	out.list("Peers", peers, "It has no peers.")
 	out.list("Grants", grants, "It has no grants.")
 	out.list("Reminders that have fallen due since, and will not ring", reminders, "")
 	out.list("Warnings from when it was taken", r.Warnings, "")
 	if r.Runs+r.Executions > 0 {
-		out.printf("It cancels %s and %s.\n", count(r.Runs, "unfinished run"), count(r.Executions, "unfinished execution"))
+		out.printf("It cancels %s and %s.\n", words.Count(r.Runs, "unfinished run"), words.Count(r.Executions, "unfinished execution"))
 	}
 	if r.Conversations+r.Shares > 0 {
 		out.printf("It has %s and %s. One that has moved on since will end, and your inbox will say so.\n",
-			count(r.Conversations, "open conversation"), count(r.Shares, "share"))
+			words.Count(r.Conversations, "open conversation"), words.Count(r.Shares, "share"))
 	}
 	out.printf("Triggers start from now, and browsers must sign in again.\n")
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/model"
 	"github.com/hubbub/hubbub/hub/internal/tool"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 func (a *app) run() *cobra.Command {
@@ -36,12 +37,12 @@ func (a *app) showRuns(runs []agent.Run) {
 
 func (a *app) showRun(r agent.RunDetail) {
 	a.out.stylef(bold, "Run %s of %s, for %s\n", r.ID, r.Agent, r.Origin)
-	a.out.printf("It is %s, after %s, %s and %s.\n", r.State, count(r.ModelCalls, "model call"), count(r.ToolCalls, "tool call"), count(r.Tokens, "token"))
+	a.out.printf("It is %s, after %s, %s and %s.\n", r.State, words.Count(r.ModelCalls, "model call"), words.Count(r.ToolCalls, "tool call"), words.Count(r.Tokens, "token"))
 	for _, step := range r.Steps {
 		margin := strings.Repeat("    ", strings.Count(step.Key, "/"))
 		for _, part := range partsOf(r.Run, step) {
 			if title, text := part[0], part[1]; text != "" {
-				a.out.stylef(bold, "\n%s%s", margin, oneLine(title))
+				a.out.stylef(bold, "\n%s%s", margin, words.OneLine(title))
 				a.out.stylef(dim, ", at %s\n", step.Time.Sub(r.Started).Round(time.Millisecond))
 				a.out.printf("%s  %s\n", margin, strings.ReplaceAll(text, "\n", "\n  "+margin))
 			}
@@ -56,7 +57,7 @@ func partsOf(r agent.Run, step agent.Step) [][2]string {
 	case agent.StepStarted:
 		return [][2]string{{"You wrote", step.Arguments}}
 	case agent.StepSummarized:
-		return [][2]string{{"The thread was summarized", "The summary stands for its first " + count(step.Turns, "turn") + "."}}
+		return [][2]string{{"The thread was summarized", "The summary stands for its first " + words.Count(step.Turns, "turn") + "."}}
 	case agent.StepRecalled:
 		return [][2]string{{step.Agent + " recalled", strings.Join(step.Memories, "\n")}}
 	case agent.StepModel:

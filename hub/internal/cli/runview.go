@@ -13,6 +13,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/chat"
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/tool"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 // runView shows a chat's run as it happens. Text streams to a screen. A pipe
@@ -48,7 +49,7 @@ func (v *runView) show(ctx context.Context, e chat.Event) {
 			v.note(0, "That draft is superseded.")
 		}
 	case chat.EventSummary:
-		v.note(0, "A summary now stands for the thread's first %s.", count(e.Turns, "turn"))
+		v.note(0, "A summary now stands for the thread's first %s.", words.Count(e.Turns, "turn"))
 	case chat.EventRecall:
 		v.note(strings.Count(e.Key, "/"), "%s recalls %s", e.Agent, someMemories(e.Memories))
 	case chat.EventTodos:
@@ -81,7 +82,7 @@ func (v *runView) endLine() {
 
 func (v *runView) note(depth int, format string, args ...any) {
 	v.endLine()
-	v.progress.stylef(dim, "%s%.300s\n", strings.Repeat("  ", depth), oneLine(fmt.Sprintf(format, args...)))
+	v.progress.stylef(dim, "%s%.300s\n", strings.Repeat("  ", depth), words.OneLine(fmt.Sprintf(format, args...)))
 }
 
 func (v *runView) showPlan(todos []agent.Todo) {

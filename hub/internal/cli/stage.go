@@ -7,6 +7,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/conversation"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
 
@@ -58,9 +59,9 @@ func (s *stage) play(event conversation.Event) {
 func (s *stage) opening(c conversation.Conversation) {
 	s.opened = true
 	s.out.stylef(bold, "Conversation %s with %s\n", c.ID, c.Peer)
-	s.out.printf("Topic: %s\n", oneLine(c.Topic))
+	s.out.printf("Topic: %s\n", words.OneLine(c.Topic))
 	if c.Goal != "" {
-		s.out.printf("Goal:  %s\n", oneLine(c.Goal))
+		s.out.printf("Goal:  %s\n", words.OneLine(c.Goal))
 	}
 	if c.State == conversation.Invited {
 		s.out.printf("Agents: %s here, and %s there\n", cmp.Or(c.Agent, "any"), cmp.Or(c.PeerAgent, "any"))

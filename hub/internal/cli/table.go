@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/width"
+
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 // table prints a row for each item, in columns. With none, it says so on progress.
@@ -20,7 +22,7 @@ func table[T any](a *app, items []T, none string, header string, row func(T) []s
 	widths := make([]int, len(rows[0]))
 	for _, cells := range rows {
 		for i := range cells {
-			cells[i] = cmp.Or(oneLine(cells[i]), "-")
+			cells[i] = cmp.Or(words.OneLine(cells[i]), "-")
 			widths[i] = max(widths[i], columns(cells[i]))
 		}
 	}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +9,8 @@ import (
 	"unicode"
 
 	"golang.org/x/term"
+
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 // terminal is the only way in which the command prints. Most of what it prints
@@ -87,7 +88,7 @@ func (t *terminal) list(heading string, lines []string, none string) {
 		t.printf("%s\n", none)
 	}
 	for _, line := range lines {
-		t.printf("  - %s\n", oneLine(line))
+		t.printf("  - %s\n", words.OneLine(line))
 	}
 }
 
@@ -101,19 +102,18 @@ func (t *terminal) file(text string) {
 
 // json prints one line, with escapes for the characters that encoding/json leaves able to act.
 func (t *terminal) json(v any) error {
-	var encoded, safe strings.Builder
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(v); err != nil {
+	encoded, err := words.JSON(v)
+	if err != nil {
 		return err
 	}
-	for _, r := range encoded.String() {
+	var safe strings.Builder
+	for _, r := range string(encoded) {
 		if r > unicode.MaxASCII-1 && acts(r) {
 			fmt.Fprintf(&safe, `\u%04x`, r)
 		} else {
 			safe.WriteRune(r)
 		}
 	}
-	t.write(safe.String())
+	t.write(safe.String() + "\n")
 	return t.err
 }

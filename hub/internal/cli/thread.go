@@ -11,6 +11,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/chat"
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 func (a *app) thread() *cobra.Command {
@@ -43,7 +44,7 @@ func (a *app) showTurns(thread chat.Thread, turns []chat.Turn) {
 		a.out.stylef(magenta, "Run %s, %s%s\n", turn.Run, strings.TrimSuffix(turn.State+", "+turn.Verdict, ", "), forgotten(turn.Forgotten != ""))
 		a.out.printf("  %s\n\n", indented(cmp.Or(turn.Error, turn.Answer)))
 		if i+1 == thread.Summarized && thread.Summary != "" {
-			a.out.stylef(bold, "Summary, which %s is given in place of the %s above\n", thread.Agent, count(i+1, "turn"))
+			a.out.stylef(bold, "Summary, which %s is given in place of the %s above\n", thread.Agent, words.Count(i+1, "turn"))
 			a.out.printf("  %s\n\n", indented(thread.Summary))
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/approval"
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/hub/internal/workflow"
 	"github.com/hubbub/hubbub/hub/internal/workflow/template"
 )
@@ -105,7 +106,7 @@ func (a *app) awaitExecution(ctx context.Context, hub client.Client, id string) 
 		for _, s := range d.Steps {
 			line := strings.TrimSuffix(s.ID+" "+isIn(s.State)+": "+s.Note(), ": ")
 			if told[s.ID] != line && s.State != workflow.Pending && !a.json {
-				a.progress.stylef(dim, "%.300s\n", oneLine(line))
+				a.progress.stylef(dim, "%.300s\n", words.OneLine(line))
 			}
 			told[s.ID] = line
 		}
@@ -125,7 +126,7 @@ func (a *app) tellQuestions(ctx context.Context, hub client.Client, d workflow.D
 	for _, q := range slices.Backward(questions) {
 		if key := "question " + q.ID; told[key] == "" && d.Asks(q) {
 			told[key] = q.Title
-			a.progress.printf("%s: %.300s\nAnswer with `hubbub approval approve %.8s`, or `reject`; `hubbub approval list` shows it in full.\n", q.Title, visible(oneLine(q.Detail)), q.ID)
+			a.progress.printf("%s: %.300s\nAnswer with `hubbub approval approve %.8s`, or `reject`; `hubbub approval list` shows it in full.\n", q.Title, visible(words.OneLine(q.Detail)), q.ID)
 		}
 	}
 }
@@ -139,7 +140,7 @@ func (a *app) showBoard(d workflow.Detail, except string) {
 	for _, w := range d.Writes {
 		if w.Version == last[w.Key] && w.By != except {
 			a.out.stylef(bold, "%s", w.Key)
-			a.out.stylef(dim, ", by %s\n", oneLine(w.By))
+			a.out.stylef(dim, ", by %s\n", words.OneLine(w.By))
 			a.out.printf("  %s\n", indented(template.Text(template.Decode(d.Whiteboard[w.Key]))))
 		}
 	}

@@ -68,7 +68,7 @@ func (v visit) publicURL() []Finding {
 	request, _ := http.NewRequestWithContext(v.ctx, http.MethodGet, strings.TrimSuffix(v.files.PublicURL, "/")+"/api/status", nil) // The settings have checked it.
 	response, err := (&http.Client{Transport: transport, Timeout: outbound.DialTimeout}).Do(request)
 	if err != nil {
-		return []Finding{found(check, Warning, "it cannot be reached from this machine: %v", errors.Unwrap(err)).cure("check its name, its certificate and the proxy; `ca_file:` names a private authority")}
+		return []Finding{found(check, Warning, "it cannot be reached from this machine: %v", outbound.Cause(err)).cure("check its name, its certificate and the proxy; `ca_file:` names a private authority")}
 	}
 	defer response.Body.Close()
 	switch {

@@ -44,6 +44,14 @@ func Transport(home config.Home, settings *config.Settings) (*http.Transport, er
 	return t, nil
 }
 
+// Cause gives why a request failed, without the layers that only repeat its URL.
+func Cause(err error) error {
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		return cmp.Or(failed.Err, err)
+	}
+	return err
+}
+
 // through chooses a request's proxy. What is meant for this machine has none.
 func through(proxies *httpproxy.Config) func(*http.Request) (*url.URL, error) {
 	proxies.NoProxy += ",localhost,0.0.0.0,::" // It knows loopback only by its addresses, and by that name in lower case.

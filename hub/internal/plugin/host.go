@@ -82,25 +82,20 @@ func Open(hub *capability.Hub, log *slog.Logger, changed func(Catalog, []tool.To
 // records gives the installed plugins, and then the bundled ones whose names they leave free.
 func (h *Host) records() (all []record, err error) {
 	bundled, bundledErr := Bundled()
-	names, err := h.hub.Store.Names(recordPrefix)
+	records, err := store.Read(h.hub.Store, func(s *store.Snapshot) ([]record, error) { return store.All[record](s, recordPrefix), nil })
 	stored := map[string]record{}
-	err = cmp.Or(bundledErr, err, h.hub.Store.View(func(s *store.Snapshot) error {
-		for _, name := range names {
-			var r record
-			s.Get(recordPrefix+name, &r)
-			if stored[name] = r; !r.Bundled() {
-				all = append(all, r)
-			}
+	for _, r := range records {
+		if stored[r.Name] = r; !r.Bundled() {
+			all = append(all, r)
 		}
-		return nil
-	}))
+	}
 	for _, p := range bundled {
 		if r := stored[p.Name]; r.Bundled() {
 			p.Grant, p.Values = r.Grant, r.Values
 			all = append(all, record{Plugin: p, Space: "bundled-" + p.Name})
 		}
 	}
-	return all, err
+	return all, cmp.Or(bundledErr, err)
 }
 
 // sweeper finds what a crash has left of installs and removals, and gives the work of clearing it.

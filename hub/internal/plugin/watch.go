@@ -5,15 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/protocol/contract"
-)
-
-const (
-	firstRetry = 100 * time.Millisecond
-	lastRetry  = time.Minute
 )
 
 // Watch starts the watchers, and from now on those of plugins that are installed.
@@ -30,21 +25,18 @@ func (h *Host) startWatchers(l *loaded) {
 	if s := l.now(); !h.watching || s.Bundled() && len(s.Grant.Each()) == 0 { // Nobody has asked for that one.
 		return
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	var running sync.WaitGroup
+	watchers := background.NewGroup(context.Background())
 	for _, part := range l.now().Parts {
 		if part.Kind == Watcher {
-			running.Go(func() { h.keepWatching(ctx, l, part.Name) })
+			watchers.Go(func(ctx context.Context) { h.keepWatching(ctx, l, part.Name) })
 		}
 	}
-	l.stopWatchers = func() {
-		cancel()
-		running.Wait()
-	}
+	l.stopWatchers = watchers.Stop
 }
 
 func (h *Host) keepWatching(ctx context.Context, l *loaded, name string) {
-	for delay := firstRetry; ; delay = min(2*delay, lastRetry) {
+	retries := background.BackOff{First: 100 * time.Millisecond, Last: time.Minute}
+	for ctx.Err() == nil {
 		started := time.Now()
 		err := l.prepare(ctx)
 		if err == nil {
@@ -52,14 +44,9 @@ func (h *Host) keepWatching(ctx context.Context, l *loaded, name string) {
 		}
 		if ctx.Err() != nil {
 			return
-		} else if time.Since(started) > lastRetry { // It ran well for a while.
-			delay = firstRetry
 		}
+		delay := retries.After(time.Since(started))
 		l.log.add(fmt.Sprintf("the watcher %s starts again in %s: %v", name, delay, cmp.Or(err, errors.New("it returned"))))
-		select {
-		case <-time.After(delay):
-		case <-ctx.Done():
-			return
-		}
+		background.Sleep(ctx, delay)
 	}
 }

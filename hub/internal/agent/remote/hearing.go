@@ -15,7 +15,9 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2aclient"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 const maxArtifacts = 1000
@@ -60,7 +62,7 @@ func (h *hearing) follow(ctx context.Context, client *a2aclient.Client) error {
 			h.task = "" // One that takes no message now may yet go on by itself, and so is not cancelled.
 		}
 		if err != nil {
-			return unwrapped(err)
+			return explain(err)
 		}
 		// A task that goes on may first be shown as it stood.
 		_, shown := event.(*a2a.Task)
@@ -72,16 +74,13 @@ func (h *hearing) follow(ctx context.Context, client *a2aclient.Client) error {
 		if h.task == "" {
 			return errors.New("it sent neither a message nor a task")
 		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-		}
+		background.Sleep(ctx, wait) // If ctx has ended, the request says so.
 		task, err := client.GetTask(ctx, &a2a.GetTaskRequest{ID: h.task})
 		if err == nil {
 			err = h.take(task)
 		}
 		if err != nil {
-			return unwrapped(err)
+			return explain(err)
 		}
 	}
 	return nil
@@ -228,8 +227,8 @@ func said(message *a2a.Message) string {
 func textOf(parts a2a.ContentParts) string {
 	var text strings.Builder
 	for _, part := range slices.DeleteFunc(slices.Clone(parts), func(part *a2a.Part) bool { return part == nil }) {
-		if words, isText := part.Content.(a2a.Text); isText {
-			text.WriteString(string(words))
+		if plain, isText := part.Content.(a2a.Text); isText {
+			text.WriteString(string(plain))
 			continue
 		} else if text.Len() > 0 {
 			text.WriteString("\n")
@@ -237,7 +236,7 @@ func textOf(parts a2a.ContentParts) string {
 		if data, isData := part.Content.(a2a.Data); isData {
 			_ = json.NewEncoder(&text).Encode(data.Value) // It came as JSON.
 		} else {
-			fmt.Fprintf(&text, "(A file, which was not read: %.300s)\n", strings.Join(strings.Fields(part.Filename+" "+part.MediaType+" "+string(part.URL())), " "))
+			fmt.Fprintf(&text, "(A file, which was not read: %.300s)\n", words.OneLine(part.Filename+" "+part.MediaType+" "+string(part.URL())))
 		}
 	}
 	return text.String()

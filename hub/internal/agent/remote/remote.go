@@ -19,6 +19,7 @@ import (
 	"github.com/a2aproject/a2a-go/v2/log"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/outbound"
 )
 
 const (
@@ -88,7 +89,7 @@ func (r Request) connect(ctx context.Context) (*a2aclient.Client, error) {
 	}
 	card, err := agentcard.NewResolver(r.client(maxCard)).Resolve(ctx, at)
 	if err != nil {
-		return nil, fmt.Errorf("its card, at %s, cannot be read: %w", at, unwrapped(err))
+		return nil, fmt.Errorf("its card, at %s, cannot be read: %w", at, explain(err))
 	}
 	var elsewhere string
 	card.SupportedInterfaces = slices.DeleteFunc(card.SupportedInterfaces, func(offered *a2a.AgentInterface) bool {
@@ -113,10 +114,10 @@ func (r Request) connect(ctx context.Context) (*a2aclient.Client, error) {
 	return client, nil
 }
 
-// unwrapped leaves out the layers that only repeat the URL.
-func unwrapped(err error) error {
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return failed.Err
+// explain gives the cause of a failed request.
+func explain(err error) error {
+	if over, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return fmt.Errorf("it has sent over %s", config.Size(over.Limit))
 	}
-	return err
+	return outbound.Cause(err)
 }

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/secret"
 )
 
@@ -38,24 +37,11 @@ func (w *web) RoundTrip(asked *http.Request) (*http.Response, error) {
 	} else if status := response.StatusCode; status == http.StatusUnauthorized || status == http.StatusForbidden {
 		return nil, errors.Join(fmt.Errorf("it answered %d; check a2a.secret", status), response.Body.Close())
 	}
-	response.Body = body{secret.NewScrubber([]string{w.Secret}).Reader(&counted{from: response.Body, most: w.most}), response.Body}
+	response.Body = body{secret.NewScrubber([]string{w.Secret}).Reader(http.MaxBytesReader(nil, response.Body, w.most)), response.Body}
 	return response, nil
 }
 
 type body struct {
 	io.Reader
 	io.Closer
-}
-
-type counted struct {
-	from       io.Reader
-	most, read int64
-}
-
-func (c *counted) Read(p []byte) (int, error) {
-	n, err := c.from.Read(p)
-	if c.read += int64(n); c.read > c.most {
-		return 0, fmt.Errorf("it has sent over %s", config.Size(c.most))
-	}
-	return n, err
 }

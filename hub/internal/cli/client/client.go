@@ -18,6 +18,8 @@ import (
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/api"
+	"github.com/hubbub/hubbub/hub/internal/background"
+	"github.com/hubbub/hubbub/hub/internal/outbound"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
@@ -149,10 +151,7 @@ func (c Client) send(ctx context.Context, method, path string, in any) (*http.Re
 		if err := c.refusal(response); response.Header.Get("Retry-After") != "1" || tries == 5 { // A longer wait is for a wrong token.
 			return nil, err
 		}
-		select {
-		case <-time.After(time.Second):
-		case <-ctx.Done():
-		}
+		background.Sleep(ctx, time.Second) // If ctx has ended, the next attempt says so.
 	}
 }
 
@@ -175,7 +174,7 @@ func (c Client) attempt(ctx context.Context, method, path string, body *form) (*
 		if _, unknown := errors.AsType[x509.UnknownAuthorityError](err); unknown {
 			cure = "; give its authority's PEM file to `hubbub login --ca-file`, or else have this system trust that, as SSL_CERT_FILE does on Linux"
 		}
-		return nil, fmt.Errorf("cannot reach the hub at %s: %w%s", c.URL, errors.Unwrap(err), cure)
+		return nil, fmt.Errorf("cannot reach the hub at %s: %w%s", c.URL, outbound.Cause(err), cure)
 	}
 	return response, nil
 }

@@ -80,7 +80,7 @@ func (s *Session) publish(event *contract.Event) error {
 	quota := s.hub.Config.Now().Limits.PluginEvents
 	return s.hub.Store.Update(func(tx *store.Tx) error {
 		if seen := seenPrefix + s.plugin.Space + "/" + event.Topic + "/" + event.Key; event.Key != "" {
-			if tx.Get(seen, new(bool)) {
+			if tx.Has(seen) {
 				return nil
 			}
 			tx.Put(seen, true)

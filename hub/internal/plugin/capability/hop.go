@@ -1,7 +1,6 @@
 package capability
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/outbound"
 	"github.com/hubbub/hubbub/hub/internal/secret"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
@@ -134,8 +134,6 @@ func complete(request *http.Request, slot contract.Slot, endpoint string) bool {
 
 // explain gives the cause of a failed request, with no secret in it.
 func (h hops) explain(err error) error {
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		err = cmp.Or(failure.Err, err)
-	}
+	err = outbound.Cause(err)
 	return contract.Caused{Message: h.scrub.String(err.Error()), Cause: err}
 }

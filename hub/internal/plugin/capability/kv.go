@@ -36,10 +36,7 @@ func (s *Session) get(name string) (value []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	err = s.hub.Store.View(func(snapshot *store.Snapshot) error {
-		snapshot.Get(key, &value)
-		return nil
-	})
+	_, err = s.hub.Store.Get(key, &value)
 	return value, err
 }
 
