@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"slices"
 	"sync"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
@@ -15,7 +14,6 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/plugin"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
-	"github.com/hubbub/hubbub/hub/internal/secret"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/tool"
 )
@@ -39,6 +37,7 @@ type Runner struct {
 
 	live   sync.Map // id → *run
 	tally  tally
+	guards guards
 	jobs   sync.WaitGroup
 	mu     sync.Mutex
 	closed bool
@@ -80,56 +79,6 @@ func Describe(a *config.Agent) Agent {
 		Tools: append([]string{}, a.Tools...), PublicTools: append([]string{}, cmp.Or(a.Public, &config.Public{}).Tools...),
 		Delegates: append([]string{}, a.Delegates...), Memory: a.Memory, Reviewed: a.Review != nil, Suggestions: a.Suggestions,
 	}
-}
-
-// Guard knows what may not go out on an agent's behalf. Where no agent has been
-// chosen yet, it guards for all. It fails if it cannot know what to guard.
-func (r *Runner) Guard(agent string) (*secret.Guard, error) {
-	files := r.Config.Now()
-	agents := files.Agents
-	if agent != "" {
-		a, err := files.Agent(agent)
-		if err != nil {
-			return nil, refusal.Conflict.Errorf("nothing can be sent without the never_send of %s: %v", agent, err)
-		}
-		agents = []*config.Agent{a}
-	}
-	for _, a := range agents {
-		if err := files.Unguarded(a); err != nil {
-			return nil, err
-		}
-	}
-	return r.guard(agents...), nil
-}
-
-// guard knows the agents' never_send entries, and the hub's own secrets.
-func (r *Runner) guard(agents ...*config.Agent) *secret.Guard {
-	var neverSend []string
-	for _, a := range agents {
-		neverSend = append(neverSend, a.Guarded()...)
-	}
-	return secret.NewGuard(neverSend, r.keys())
-}
-
-// OwnSecrets guards the hub's own secrets, and no agent's.
-func (r *Runner) OwnSecrets() *secret.Guard { return r.guard() }
-
-// keys gives the hub's own secrets. It leaves out a model's key that is only a placeholder, which would stop ordinary talk.
-func (r *Runner) keys() []string {
-	files := r.Config.Now()
-	keys := append(r.Secrets.Known(files), r.Tokens.Admin())
-	for _, server := range files.MCPServers {
-		keys = append(keys, secret.NamedKeys(server.URL)...)
-	}
-	var ofModels []string
-	for _, m := range files.Models {
-		named := secret.NamedKeys(m.URL)
-		keys, ofModels = append(keys, named...), append(ofModels, named...)
-		for _, name := range m.Secrets() {
-			ofModels = append(ofModels, r.Secrets.Key(name))
-		}
-	}
-	return slices.DeleteFunc(keys, func(key string) bool { return secret.Placeholder(key) && slices.Contains(ofModels, key) })
 }
 
 // Public finds an agent that may face a peer and has what it needs to speak.
