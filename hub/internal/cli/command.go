@@ -94,19 +94,6 @@ func call[T any](method, root string) request[T] {
 	}
 }
 
-// listing makes the command of a paged list.
-func listing[T any](a *app, with reach, name, summary, path string, show func([]T)) *cobra.Command {
-	var limit uint16
-	return withLimit(reaching(a, with, name, summary, 0, 0, func(ctx context.Context, hub client.Client, _ []string) ([]T, error) {
-		return client.List[T](ctx, hub, path, int(limit))
-	}, show), &limit, 0)
-}
-
-func withLimit(cmd *cobra.Command, limit *uint16, usual uint16) *cobra.Command {
-	cmd.Flags().Uint16Var(limit, "limit", usual, "list only the newest `N`; 0 lists all")
-	return cmd
-}
-
 func withText(cmd *cobra.Command, value *string, flag, usage string) *cobra.Command {
 	cmd.Flags().StringVar(value, flag, "", usage)
 	return cmd

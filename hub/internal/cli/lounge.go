@@ -37,10 +37,11 @@ type loungeView struct {
 
 func (a *app) loungeShow() *cobra.Command {
 	var limit uint16
+	var more bool
 	cmd := remote(a, "show", "Say how the lounge stands, and print its last messages", 0,
 		func(ctx context.Context, hub client.Client, _ []string) (view loungeView, err error) {
 			if view.State, err = client.Get[lounge.State](ctx, hub, "/lounge"); err == nil {
-				view.Last, err = client.List[lounge.Message](ctx, hub, "/lounge/messages", int(limit))
+				view.Last, more, err = newest[lounge.Message](ctx, hub, "/lounge/messages", limit)
 			}
 			slices.Reverse(view.Last)
 			return view, err
@@ -52,6 +53,9 @@ func (a *app) loungeShow() *cobra.Command {
 			}
 			for _, m := range view.Last {
 				showSaid(a.out, m)
+			}
+			if more {
+				a.offerOlder(limit)
 			}
 		})
 	cmd.Flags().Uint16Var(&limit, "limit", 10, "print the last `N` messages, or with 0 all")

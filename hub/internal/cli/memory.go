@@ -42,15 +42,13 @@ func (a *app) memorySearch() *cobra.Command {
 }
 
 func (a *app) memoryList() *cobra.Command {
-	var limit uint16
 	var messages bool
-	cmd := recalling(a, "list AGENT", "List an agent's notes, newest first. "+memory.Team+" has those that are published", 1, 1,
-		func(ctx context.Context, hub client.Client, args []string) ([]memory.Memory, error) {
-			path := memoriesOf(args[0])
+	cmd := listingAt(a, a.withMemories, "list AGENT", "List an agent's notes, newest first. "+memory.Team+" has those that are published", 1,
+		func(args []string) string {
 			if messages {
-				path += "?type=" + memory.Message
+				return memoriesOf(args[0]) + "?type=" + memory.Message
 			}
-			return client.List[memory.Memory](ctx, hub, path, int(limit))
+			return memoriesOf(args[0])
 		}, func(listed []memory.Memory) {
 			if messages {
 				a.showMemories(listed, "No messages yet. An agent remembers what you say in `hubbub chat`.")
@@ -59,7 +57,7 @@ func (a *app) memoryList() *cobra.Command {
 			}
 		})
 	cmd.Flags().BoolVar(&messages, "messages", false, "list the messages that it remembers from chats instead")
-	return withLimit(cmd, &limit, 0)
+	return cmd
 }
 
 func (a *app) memoryGraph() *cobra.Command {

@@ -100,6 +100,10 @@ func (a *app) showReflected(done memory.Reflected) {
 }
 
 func (a *app) showGraph(g memory.Graph) {
+	if g.More && len(g.Edges) == 0 {
+		a.progress.printf("The search was cut short, so there may be such a relation.\n")
+		return
+	}
 	table(a, g.Edges, "It knows no such relations. A note states one with --relation 'Ada|works at|Acme'.", "SUBJECT RELATION OBJECT NOTE AGENT MARKS", func(e memory.Edge) []string {
 		return []string{e.Subject, e.Predicate, e.Object, e.Note, e.Agent, untrusted(e.Origin)}
 	})

@@ -167,15 +167,9 @@ func (a *app) showLine(line plugin.Line) {
 }
 
 func (a *app) pluginEvents() *cobra.Command {
-	var limit uint16
-	cmd := local(a, "events", "List the events that plugins and workflows have published, newest first", 0, 0,
-		func(ctx context.Context, hub client.Client, _ []string) ([]capability.Event, error) {
-			return client.List[capability.Event](ctx, hub, "/events", int(limit))
-		},
-		func(events []capability.Event) {
-			table(a, events, "No events.", "TIME FROM TOPIC KEY DATA", func(e capability.Event) []string {
-				return []string{when(e.Time), e.Plugin + e.Workflow, e.Topic, e.Key, fmt.Sprintf("%.200s", e.Data)}
-			})
+	return listing(a, a.withBrief, "events", "List the events that plugins and workflows have published, newest first", "/events", func(events []capability.Event) {
+		table(a, events, "No events.", "TIME FROM TOPIC KEY DATA", func(e capability.Event) []string {
+			return []string{when(e.Time), e.Plugin + e.Workflow, e.Topic, e.Key, fmt.Sprintf("%.200s", e.Data)}
 		})
-	return withLimit(cmd, &limit, 100)
+	})
 }
