@@ -29,7 +29,7 @@ func (p Parts) backupRoutes(r router) {
 				panic(http.ErrAbortHandler) // So that no client takes the body for whole.
 			}
 		}}, nil
-	}, func(operation *huma.Operation) {
+	}, func(_ *huma.OpenAPI, operation *huma.Operation) {
 		operation.Responses = map[string]*huma.Response{"200": {
 			Description: "The file that `hubbub restore` takes", Content: map[string]*huma.MediaType{backupType: {}},
 		}}

@@ -69,7 +69,7 @@ func (p Parts) conversationRoutes(r router) {
 	register(r, "GET /conversations/{id}/export", "Give the conversation as a signed file",
 		func(_ context.Context, who auth.Caller, in *exportRequest) (*exported, error) {
 			file, err := c.Export(who, in.ID, in.Format)
-			return &exported{map[string]string{conversation.Markdown: "text/markdown; charset=utf-8", conversation.JSON: "application/json"}[in.Format], file}, err
+			return &exported{map[string]string{conversation.Markdown: "text/markdown; charset=utf-8", conversation.JSON: jsonType}[in.Format], file}, err
 		})
 	route(r, "POST /conversations/{id}/save", "Publish the outcome as a document",
 		func(_ context.Context, who auth.Caller, in *withBody[conversation.Place]) (document.Receipt, error) {

@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"context"
-	"reflect"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/segmentio/encoding/json"
@@ -90,12 +89,8 @@ func orRaw[In, Out any](r router, pattern, summary string, handle func(auth.Call
 			return &exported{"text/plain; charset=utf-8", []byte(*cmp.Or(raw, new("")))}, err
 		}
 		text, err := json.Marshal(out)
-		return &exported{"application/json", text}, err
-	}, func(o *huma.Operation) {
-		o.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: jsonContent[Out](r)}}
+		return &exported{jsonType, text}, err
+	}, func(api *huma.OpenAPI, o *huma.Operation) {
+		o.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: contentOf[Out](api, jsonType)}}
 	})
-}
-
-func jsonContent[T any](r router) map[string]*huma.MediaType {
-	return map[string]*huma.MediaType{"application/json": {Schema: r.huma.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")}}
 }

@@ -8,7 +8,6 @@ import (
 	"iter"
 	"math"
 	"net/http"
-	"reflect"
 	"sync"
 	"time"
 
@@ -43,11 +42,10 @@ func stream[In, Event any](r router, pattern, summary string, idOf func(Event) s
 				sendEvents(w, events, idOf)
 			}}, err
 		},
-		func(operation *huma.Operation) {
-			event := r.huma.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[Event](), true, "")
+		func(api *huma.OpenAPI, operation *huma.Operation) {
 			operation.Responses = map[string]*huma.Response{"200": {
 				Description: "Server-sent events, each with one JSON object as its data",
-				Content:     map[string]*huma.MediaType{"text/event-stream": {Schema: event}},
+				Content:     contentOf[Event](api, "text/event-stream"),
 			}}
 		})
 }

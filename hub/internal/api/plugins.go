@@ -38,7 +38,7 @@ type SecretValue struct {
 func (p Parts) pluginRoutes(r router) {
 	read(r, "/plugins", "List the plugins and their grants", p.Plugins.List)
 	register(r, "POST /plugins", "Install or upgrade a plugin, or learn what it asks for", p.install,
-		func(o *huma.Operation) { o.MaxBodyBytes = config.MaxPluginSize + 1<<20 })
+		func(_ *huma.OpenAPI, o *huma.Operation) { o.MaxBodyBytes = config.MaxPluginSize + 1<<20 })
 	onName(r, "GET /plugins/{name}", "Show a plugin", p.Plugins.Show)
 	onName(r, "DELETE /plugins/{name}", "Remove a plugin, with its grant and its data", p.Plugins.Remove)
 	withName[capability.Grant](r, "POST /plugins/{name}/grant", "Add to a plugin's grant", p.Plugins.Grant)

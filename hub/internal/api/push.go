@@ -18,12 +18,15 @@ import (
 
 // pushRoute reads its own body: its refusals have their own codes and order, and it may be large.
 func (p Parts) pushRoute(r router) {
-	r.huma.OpenAPI().AddOperation(&huma.Operation{
-		OperationID: "push-document", Method: http.MethodPost, Path: "/api/documents", Summary: "Push a new version of a document",
-		RequestBody: &huma.RequestBody{Required: true, Content: jsonContent[document.Push](r)},
-		Responses: map[string]*huma.Response{
-			"200": {Description: "OK", Content: jsonContent[document.Receipt](r)}, "default": {Description: "Error", Content: jsonContent[Error](r)},
-		},
+	r.describe(func(described huma.API) {
+		api := described.OpenAPI()
+		api.AddOperation(&huma.Operation{
+			OperationID: "push-document", Method: http.MethodPost, Path: "/api/documents", Summary: "Push a new version of a document",
+			RequestBody: &huma.RequestBody{Required: true, Content: contentOf[document.Push](api, jsonType)},
+			Responses: map[string]*huma.Response{
+				"200": {Description: "OK", Content: contentOf[document.Receipt](api, jsonType)}, "default": {Description: "Error", Content: contentOf[Error](api, jsonType)},
+			},
+		})
 	})
 	r.mux.HandleFunc("POST /api/documents", func(w http.ResponseWriter, request *http.Request) {
 		var receipt document.Receipt

@@ -8,6 +8,7 @@ import (
 	"path"
 	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -20,28 +21,54 @@ import (
 // maxBody leaves room for the most context and attachments that the settings can allow.
 const maxBody = 48 << 20
 
+const jsonType = "application/json"
+
 // router adds operations to the mux and to the OpenAPI description at once.
 type router struct {
-	mux  *http.ServeMux
-	huma huma.API
-	log  *slog.Logger
+	mux       *http.ServeMux
+	log       *slog.Logger
+	described *[]func(huma.API)
 }
 
+// newRouter serves the description of all that is added to it.
 func newRouter(mux *http.ServeMux, log *slog.Logger) router {
-	return router{mux: mux, log: log, huma: humago.New(mux, huma.Config{
-		OpenAPIPath:   "/api/openapi",
-		Formats:       huma.DefaultFormats,
-		DefaultFormat: "application/json",
-		OpenAPI: &huma.OpenAPI{
-			OpenAPI:  "3.1.0",
-			Info:     &huma.Info{Title: "Hubbub", Version: version.String()},
-			Security: []map[string][]string{{"token": {}}},
-			Components: &huma.Components{
-				Schemas:         huma.NewMapRegistry("#/components/schemas/", schemaName),
-				SecuritySchemes: map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}},
+	const at = "/api/openapi"
+	r := router{mux, log, new([]func(huma.API))}
+	description := whenAsked(at, func(api huma.API) {
+		for _, add := range *r.described {
+			add(api)
+		}
+	})
+	for _, form := range []string{".json", ".yaml", "-3.0.json", "-3.0.yaml"} {
+		mux.Handle("GET "+at+form, description)
+	}
+	return r
+}
+
+func (r router) describe(add func(huma.API)) { *r.described = append(*r.described, add) }
+
+// whenAsked builds an API at its first request, since deriving every operation's schemas would be a quarter
+// of a hub's start. Each has schemas of its own, as huma's cannot be added to while a request reads them.
+func whenAsked(describedAt string, add func(huma.API)) http.Handler {
+	built := sync.OnceValue(func() http.Handler {
+		mux := http.NewServeMux()
+		add(humago.New(mux, huma.Config{
+			OpenAPIPath:   describedAt,
+			Formats:       huma.DefaultFormats,
+			DefaultFormat: jsonType,
+			OpenAPI: &huma.OpenAPI{
+				OpenAPI:  "3.1.0",
+				Info:     &huma.Info{Title: "Hubbub", Version: version.String()},
+				Security: []map[string][]string{{"token": {}}},
+				Components: &huma.Components{
+					Schemas:         huma.NewMapRegistry("#/components/schemas/", schemaName),
+					SecuritySchemes: map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}},
+				},
 			},
-		},
-	})}
+		}))
+		return mux
+	})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { built().ServeHTTP(w, r) })
 }
 
 // schemaName gives "peer.Agent", since packages share type names.
@@ -56,23 +83,32 @@ func schemaName(t reflect.Type, hint string) string {
 }
 
 // register adds an operation at "METHOD /path", under /api.
-func register[In, Out any](r router, pattern, summary string, handle func(context.Context, auth.Caller, *In) (*Out, error), edits ...func(*huma.Operation)) {
+func register[In, Out any](r router, pattern, summary string, handle func(context.Context, auth.Caller, *In) (*Out, error), edits ...func(*huma.OpenAPI, *huma.Operation)) {
 	method, route, _ := strings.Cut(pattern, " ")
-	operation := huma.Operation{
-		OperationID: huma.GenerateOperationID(method, route, new(Out)), Method: method, Path: "/api" + route, Summary: summary,
-		MaxBodyBytes: maxBody, BodyReadTimeout: bodyTime,
-	}
-	for _, edit := range edits {
-		edit(&operation)
-	}
-	huma.Register(r.huma, operation, func(ctx context.Context, in *In) (*Out, error) {
-		exchangeOf(ctx).operation = pattern
-		out, err := handle(ctx, CallerOf(ctx), in)
-		if err == nil {
-			return out, nil
+	add := func(api huma.API) {
+		operation := huma.Operation{
+			OperationID: huma.GenerateOperationID(method, route, new(Out)), Method: method, Path: "/api" + route, Summary: summary,
+			MaxBodyBytes: maxBody, BodyReadTimeout: bodyTime,
 		}
-		return nil, Failed(ctx, r.log, pattern, err)
-	})
+		for _, edit := range edits {
+			edit(api.OpenAPI(), &operation)
+		}
+		huma.Register(api, operation, func(ctx context.Context, in *In) (*Out, error) {
+			exchangeOf(ctx).operation = pattern
+			out, err := handle(ctx, CallerOf(ctx), in)
+			if err == nil {
+				return out, nil
+			}
+			return nil, Failed(ctx, r.log, pattern, err)
+		})
+	}
+	r.describe(add)
+	r.mux.Handle(method+" /api"+route, whenAsked("", add))
+}
+
+// contentOf describes a body that is a T.
+func contentOf[T any](api *huma.OpenAPI, mediaType string) map[string]*huma.MediaType {
+	return map[string]*huma.MediaType{mediaType: {Schema: api.Components.Schemas.Schema(reflect.TypeFor[T](), true, "")}}
 }
 
 // Failed gives an operation's error in the API's form, and logs it if the fault is the hub's.

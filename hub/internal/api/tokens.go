@@ -38,7 +38,7 @@ func (p Parts) tokenRoutes(r router) {
 	register(r, "POST "+signIn, "Spend a link's code on a session", func(_ context.Context, _ auth.Caller, in *signInRequest) (*body[auth.Issued], error) {
 		session, err := p.Tokens.SignIn(Bearer(in.Code))
 		return &body[auth.Issued]{session}, err
-	}, func(o *huma.Operation) { o.Security = []map[string][]string{} })
+	}, func(_ *huma.OpenAPI, o *huma.Operation) { o.Security = []map[string][]string{} })
 	route(r, "POST /sign-out", "End this session", func(_ context.Context, who auth.Caller, _ *struct{}) (auth.Token, error) {
 		return p.Tokens.SignOut(who)
 	})

@@ -39,12 +39,10 @@ func (p Parts) workflowRoutes(r router) {
 	route(r, "POST /workflows/{name}/run", "Start an execution", func(_ context.Context, who auth.Caller, in *startRequest) (workflow.Execution, error) {
 		return w.Start(who, in.Name, *cmp.Or(in.Body, &workflow.Start{}))
 	})
-	hook := new(huma.RequestBody)
 	register(r, "POST /workflows/{name}/webhook", "Start an execution with any JSON or text", func(_ context.Context, who auth.Caller, in *webhookRequest) (*body[workflow.Delivered], error) {
 		delivered, err := w.Deliver(who, in.Name, in.Key, in.RawBody)
 		return &body[workflow.Delivered]{delivered}, err
-	}, func(o *huma.Operation) { o.RequestBody = hook })
-	hook.Required = false // In registering, huma makes every raw body required.
+	}, optionalBody)
 	register(r, "GET /executions", "List executions, newest first", func(_ context.Context, who auth.Caller, in *executionsRequest) (*page[workflow.Execution], error) {
 		return pageOf(w.List(who, in.Workflow, store.Page(in.PageRequest)))
 	})
@@ -55,4 +53,11 @@ func (p Parts) workflowRoutes(r router) {
 	})
 	withID(r, "POST /executions/{id}/cancel", "Stop an execution", w.Cancel)
 	withID(r, "POST /executions/{id}/retry", "Take a failed execution up from the steps that failed", w.Retry)
+}
+
+// optionalBody undoes what huma does to every raw body in registering it.
+func optionalBody(api *huma.OpenAPI, o *huma.Operation) {
+	raw := new(huma.RequestBody)
+	o.RequestBody = raw
+	api.OnAddOperation = append(api.OnAddOperation, func(*huma.OpenAPI, *huma.Operation) { raw.Required = false })
 }
