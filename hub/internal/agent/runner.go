@@ -12,7 +12,6 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/model"
 	"github.com/hubbub/hubbub/hub/internal/plugin"
-	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/tool"
@@ -87,8 +86,8 @@ func (r *Runner) Public(files *config.Config, name string) (*config.Agent, error
 	if err != nil {
 		return nil, err
 	}
-	if a.Public == nil {
-		return nil, refusal.Forbidden.Errorf("%s is private; add `public: {}` to %s to let it talk to peers", a.Name, a.Source.File)
+	if err := a.MustBePublic(); err != nil {
+		return nil, err
 	}
 	if a.Model != "" && !r.Tokens.Speaks(a.Name) {
 		_, err = files.Model(a.Model)

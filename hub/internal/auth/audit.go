@@ -31,21 +31,17 @@ func (t *Tokens) Trail(who Caller, page store.Page) (acts []Act, next uint64, er
 	if err := who.May(Admin); err != nil {
 		return nil, 0, err
 	}
-	err = t.store.View(func(s *store.Snapshot) error {
-		acts, next = store.DecodeNewest[Act](s, AuditStream, page)
-		return nil
-	})
-	return acts, next, err
+	return store.ReadNewest[Act](t.store, AuditStream, page)
 }
 
 // LogActs copies each act from now on to a log, which can be kept off this machine, until stop is called.
 func (t *Tokens) LogActs(log *slog.Logger) (stop func(), err error) {
 	news := background.NewSignal()
-	acts, err := store.Read(t.store, func(s *store.Snapshot) (uint64, error) { return s.Head(AuditStream).Seq, nil })
+	head, err := t.store.Head(AuditStream)
 	if err != nil {
 		return nil, err
 	}
-	follower, err := t.store.Follow(AuditStream, acts, news)
+	follower, err := t.store.Follow(AuditStream, head.Seq, news)
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,7 @@ func (t *Tokens) Create(who Caller, request NewToken) (issued Issued, err error)
 	case err != nil:
 		return issued, err
 	case !config.ValidWord(wanted.Name):
-		return issued, refusal.Invalid.Errorf(`a token's name has up to 64 letters, digits, "-", "_" and "."`)
+		return issued, refusal.Invalid.Errorf("a token's name has %s", config.WordRule)
 	case limited && request.Scope != "" && request.Scope != wanted.Scope:
 		return issued, refusal.Invalid.Errorf("a token has a scope of read or admin, or else a space, agents, tools, workflows or the metrics, and not both")
 	case !limited && scopes[wanted.Scope] == Limited:

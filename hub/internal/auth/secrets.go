@@ -92,7 +92,7 @@ func (s *Secrets) Set(who Caller, name, value string) (Secret, error) {
 	return set.Secret, s.change(who, "set secret", name, func(all map[string]secret) error {
 		switch {
 		case !config.ValidWord(name): // It may be a pasted value, so it is not repeated.
-			return refusal.Invalid.Errorf(`a secret's name has up to 64 letters, digits, "-", "_" and "."`)
+			return refusal.Invalid.Errorf("a secret's name has %s", config.WordRule)
 		case len(value) < minSecret || len(value) > MaxSecret || strings.ContainsFunc(value, unicode.IsControl):
 			return refusal.Invalid.Errorf("a secret is one line, from %d characters to %s", minSecret, config.Size(MaxSecret))
 		}

@@ -11,9 +11,5 @@ func (h *Host) Events(who auth.Caller, page store.Page) (events []capability.Eve
 	if err := who.May(auth.Read); err != nil {
 		return nil, 0, err
 	}
-	err = h.hub.Store.View(func(s *store.Snapshot) error {
-		events, next = store.DecodeNewest[capability.Event](s, capability.EventStream, page)
-		return nil
-	})
-	return events, next, err
+	return store.ReadNewest[capability.Event](h.hub.Store, capability.EventStream, page)
 }

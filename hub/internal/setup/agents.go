@@ -53,7 +53,7 @@ func (e *Editor) SaveAgent(who auth.Caller, name string, edit AgentEdit) (AgentF
 	file := files.AgentFile(name)
 	switch {
 	case file.Version == "" && !wire.ValidName(name):
-		return AgentFile{}, refusal.Invalid.Errorf(`%.80q cannot name an agent: use letters, digits, "-", "_" and ".", as in %q`, name, cmp.Or(wire.Name(name), "buyer"))
+		return AgentFile{}, refusal.Invalid.Errorf("%.80q cannot name an agent: use %s, as in %q", name, config.NameRule, cmp.Or(wire.Name(name), "buyer"))
 	case file.Version != "" && edit.Version == "":
 		return AgentFile{}, refusal.Conflict.Errorf("there is already an agent %s, in %s; choose another name, or edit that one", name, file.Name)
 	case edit.From != "" && (edit.Version != "" || edit.Text != nil):

@@ -78,7 +78,7 @@ func (e *Editor) SaveModel(who auth.Caller, name string, edit ModelEdit) (Model,
 	case edit.Version != "" && edit.Version != modelOf(files, name).Version:
 		return Model{}, config.Stale(config.SettingsFile)
 	case !known && !config.ValidWord(name):
-		return Model{}, refusal.Invalid.Errorf(`a model's name has up to 64 letters, digits, "-", "_" and "."`)
+		return Model{}, refusal.Invalid.Errorf("a model's name has %s", config.WordRule)
 	case known && serverOf(old.URL) != serverOf(edit.URL) && (old.Key != "" && edit.Key == old.Key || len(old.Headers) > 0):
 		return Model{}, refusal.Conflict.Errorf("that would send the key or the headers for %s to another server; give its own key, or add it under another name", serverOf(old.URL))
 	}

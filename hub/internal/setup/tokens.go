@@ -48,8 +48,10 @@ func (e *Editor) checkReach(files *config.Config, reach auth.Reach) error {
 		return nil
 	}
 	named, err := files.Agent(reach.Agent)
-	if err == nil && named.Public == nil {
-		err = refusal.Invalid.Errorf("%s is private; add `public: {}` to %s", named.Name, named.Source.File)
+	if err != nil {
+		return err
+	} else if err := named.MustBePublic(); err != nil { // The request is at fault, and not its token.
+		return refusal.Invalid.Errorf("%v", err)
 	}
-	return err
+	return nil
 }
