@@ -46,93 +46,44 @@ linters:
           files: ["${base-path}/plugins/**", "${base-path}/wasm-tools/**", "${base-path}/conformance/**"]
           deny: [{pkg: github.com/hubbub/hubbub/hub, desc: this sees a hub only from outside}]
 
-        # The layers of hub/internal, from the top. Each is imported only from above.
-        hub:
-          files: ["${base-path}/hub/internal/**", "!**/internal/cli/**"]
-          deny:
-            - {pkg: github.com/hubbub/hubbub/hub$, desc: only cli imports hub}
-            - {pkg: github.com/hubbub/hubbub/hub/internal/cli, desc: a higher layer}
-        console:
-          files: ["**/internal/{mcp,a2a,api,doctor,backup,setup,task,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/console, desc: a higher layer}]
-        mcp:
-          files: ["**/internal/{api,doctor,backup,setup,task,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/mcp, desc: a higher layer}]
-        a2a:
-          files: ["**/internal/{api,doctor,backup,setup,task,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/a2a, desc: a higher layer}]
-        api:
-          files: ["**/internal/{doctor,backup,setup,task,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/api, desc: a higher layer}]
-        doctor:
-          files: ["**/internal/{backup,setup,task,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/doctor, desc: a higher layer}]
-        backup:
-          files: ["**/internal/{setup,task,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/backup, desc: a higher layer}]
-        setup:
-          files: ["**/internal/{task,workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/setup, desc: a higher layer}]
-        task:
-          files: ["**/internal/{workflow,document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/task, desc: a higher layer}]
-        workflow:
-          files: ["**/internal/{document,conversation,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/workflow, desc: a higher layer}]
-        conversation:
-          files: ["**/internal/{lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/conversation, desc: a higher layer}]
-        document:
-          files: ["**/internal/{chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/document, desc: a higher layer}]
-        chat:
-          files: ["**/internal/{memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/chat, desc: a higher layer}]
-        lounge:
-          files: ["**/internal/{memory,agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/lounge, desc: a higher layer}]
-        memory:
-          files: ["**/internal/{agent,plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/memory, desc: a higher layer}]
-        agent:
-          files: ["**/internal/{plugin,tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/agent, desc: a higher layer}]
-        plugin:
-          files: ["**/internal/{tool,model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/plugin, desc: a higher layer}]
-        tool:
-          files: ["**/internal/{model,peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/tool, desc: a higher layer}]
-        model:
-          files: ["**/internal/{peer,approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/model, desc: a higher layer}]
-        peer:
-          files: ["**/internal/{approval,retention,schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/peer, desc: a higher layer}]
-        outbound:
-          files: ["**/internal/{store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/outbound, desc: a higher layer}]
-        approval:
-          files: ["**/internal/{retention,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/approval, desc: a higher layer}]
-        auth:
-          files: ["**/internal/{search,secret,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/auth, desc: a higher layer}]
-        retention:
-          files: ["**/internal/{schedule,search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/retention, desc: a higher layer}]
-        schedule:
-          files: ["**/internal/{search,secret,auth,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/schedule, desc: a higher layer}]
-        search:
-          files: ["**/internal/{secret,store,config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/search, desc: a higher layer}]
-        store:
-          files: ["**/internal/{config,refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/store, desc: a higher layer}]
-        config:
-          files: ["**/internal/{refusal}/**"]
-          deny: [{pkg: github.com/hubbub/hubbub/hub/internal/config, desc: a higher layer}]
+        # The layers of hub/internal, from the top. A rule's files are all but those that may import its package.
+        hub: {files: [&internal "${base-path}/hub/internal/**", "!**/internal/cli/**"], deny: [pkg: github.com/hubbub/hubbub/hub$]}
+        cli: {files: [*internal, "!**/internal/cli/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/cli]}
+        console: {files: [*internal, "!**/internal/{cli,console}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/console]}
+        mcp: {files: [*internal, "!**/internal/{cli,console,mcp}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/mcp]}
+        a2a: {files: [*internal, "!**/internal/{cli,console,a2a}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/a2a]}
+        api: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/api]}
+        doctor: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/doctor]}
+        backup: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/backup]}
+        setup: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/setup]}
+        starters: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/starters]}
+        workflow: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/workflow]}
+        task: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/task]}
+        conversation: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/conversation]}
+        document: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/document]}
+        chat: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document,chat}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/chat]}
+        lounge: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document,chat,lounge}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/lounge]}
+        memory: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document,chat,lounge,memory}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/memory]}
+        agent: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document,chat,lounge,memory,agent}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/agent]}
+        plugin: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document,chat,lounge,memory,agent,plugin}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/plugin]}
+        tool: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document,chat,lounge,memory,agent,plugin,tool}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/tool]}
+        model: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document,chat,lounge,memory,agent,plugin,tool,model}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/model]}
+        peer: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document,chat,lounge,memory,agent,plugin,tool,model,peer}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/peer]}
+        approval: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document,chat,lounge,memory,agent,plugin,tool,model,peer,approval}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/approval]}
+        retention: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/retention]}
+        auth: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,auth}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/auth]}
+        schedule: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,auth,schedule}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/schedule]}
+        search: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,auth,schedule,search}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/search]}
+        outbound: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,auth,schedule,search,outbound}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/outbound]}
+        secret: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,auth,schedule,search,outbound,secret}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/secret]}
+        store: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,auth,schedule,search,outbound,secret,store}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/store]}
+        config: {files: [*internal, "!**/internal/{cli,console,mcp,a2a,api,doctor,backup,setup,starters,workflow,task,conversation,document,chat,lounge,memory,agent,plugin,tool,model,peer,approval,retention,auth,schedule,search,outbound,secret,store,config}/**"], deny: [pkg: github.com/hubbub/hubbub/hub/internal/config]}
+        bottom:
+          list-mode: lax
+          files: ["**/internal/{background,words,diff,durable,winjob,version}/**", "!$test"]
+          allow: [github.com/hubbub/hubbub/hub/internal/refusal]
+          deny: [{pkg: github.com/hubbub/hubbub/hub, desc: a bottom package imports only refusal}]
+        refusal: {files: ["**/internal/refusal/**", "!$test"], deny: [pkg: github.com/hubbub/hubbub/hub]}
 
         # Each large library stays behind one package.
         badger:
