@@ -278,8 +278,7 @@ func TestProxyCarriesAllAndSeesNoOfferOfRootsSamplingOrElicitation(t *testing.T)
 			handler.ServeHTTP(w, r)
 		}))
 		t.Cleanup(proxy.Close)
-		unlikeLoopback := strings.Replace(proxy.URL, "127.0.0.1", "0.0.0.0", 1)
-		contains(t, newMCPNode(t, "s: {url: "+unlikeLoopback+"}\nproxy: "+proxy.URL).uses("s_a", "{}"), "ran")
+		contains(t, newMCPNode(t, "s: {url: http://mcp.invalid}\nproxy: "+proxy.URL).uses("s_a", "{}"), "ran")
 		for len(sent) > 0 {
 			contains(t, <-sent, "http ", "!roots", "!sampling", "!elicitation")
 		}
