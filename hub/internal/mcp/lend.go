@@ -8,6 +8,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/api"
 	gate "github.com/hubbub/hubbub/hub/internal/tool"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 // lend adds the plugins' tools that a token names, as they are at each request. None displaces one of the door's own.
@@ -40,7 +41,5 @@ func (d door) borrow(ctx context.Context, asked *sdk.CallToolParamsRaw) *sdk.Cal
 	if err != nil {
 		return refused(err)
 	}
-	plain := string(output)
-	_ = json.Unmarshal(output, &plain) // A model is given a JSON string as its plain text.
-	return text(plain)
+	return text(words.OfJSON(string(output)))
 }

@@ -7,7 +7,6 @@ import (
 	"crypto/rand"
 	"net/http"
 	"reflect"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -88,9 +87,8 @@ func (x *exchange) Write(message []byte) (int, error) {
 }
 
 var (
-	buffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 128<<10) }}
-	// quote makes a JSON string of JSON, which has no control characters.
-	quote = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+	buffers   = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 128<<10) }}
+	scratches = sync.Pool{New: func() any { return new([]byte) }}
 )
 
 // writeResult gives a value as JSON in one block. A list gets a block for each element, and is also given whole.
@@ -99,22 +97,38 @@ func writeResult(w *bufio.Writer, out any) {
 	if !isList {
 		list = reflect.ValueOf([]any{out})
 	}
-	elements := make([]string, list.Len())
-	var scratch []byte
+	scratch := scratches.Get().(*[]byte)
+	defer scratches.Put(scratch)
+	elements := (*scratch)[:0]
 	_, _ = w.WriteString(`"content":[`)
-	for i := range elements {
-		scratch, _ = json.Append(scratch[:0], list.Index(i).Interface(), json.SortMapKeys)
-		elements[i] = string(scratch)
-		_, _ = w.WriteString(strings.Repeat(",", min(i, 1)) + `{"type":"text","text":"`)
-		_, _ = quote.WriteString(w, elements[i])
+	for i := range list.Len() {
+		if i > 0 {
+			elements, _ = append(elements, ','), w.WriteByte(',')
+		}
+		start := len(elements)
+		elements, _ = json.Append(elements, list.Index(i).Interface(), json.SortMapKeys) // It is plain data.
+		_, _ = w.WriteString(`{"type":"text","text":"`)
+		escape(w, elements[start:], `"\`) // JSON has no control characters.
 		_, _ = w.WriteString(`"}`)
 	}
 	if _ = w.WriteByte(']'); isList {
 		_, _ = w.WriteString(`,"structuredContent":{"result":[`)
-		for i, element := range elements {
-			_, _ = w.WriteString(strings.Repeat(",", min(i, 1)))
-			_, _ = w.WriteString(element)
-		}
+		_, _ = w.Write(elements)
 		_, _ = w.WriteString("]}")
 	}
+	*scratch = elements
+}
+
+// escape writes a text with a backslash before each of some bytes. It seeks one at a time, which a processor does in long strides.
+func escape(w *bufio.Writer, text []byte, special string) {
+	if special == "" {
+		_, _ = w.Write(text)
+		return
+	}
+	for at := bytes.IndexByte(text, special[0]); at >= 0; at = bytes.IndexByte(text, special[0]) {
+		escape(w, text[:at], special[1:])
+		_, _ = w.WriteByte('\\'), w.WriteByte(special[0])
+		text = text[at+1:]
+	}
+	escape(w, text, special[1:])
 }
