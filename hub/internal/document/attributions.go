@@ -2,11 +2,29 @@ package document
 
 import (
 	"cmp"
+	"fmt"
+	"iter"
 	"slices"
+
+	"github.com/segmentio/encoding/json"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
+
+// pushedPrefix lists each project's versions by time: all together, and those of each principal.
+// A key ends in the time's place and the version's key.
+const pushedPrefix = "pushed/"
+
+func pushedIn(project, principal string) string {
+	return fmt.Sprintf("%s%s/%x/", pushedPrefix, project, principal)
+}
+
+func (v Version) attribute(tx *store.Tx) {
+	for _, principal := range slices.Compact([]string{"", v.Principal}) {
+		tx.Put(pushedIn(v.DocID.Project(), principal)+placeOf(uint64(v.Pushed.UnixNano()))+versionKey(v.DocID, v.Number), true)
+	}
+}
 
 // Attributions says who pushed what.
 type Attributions struct {
@@ -33,14 +51,46 @@ func (d *Documents) Attributions(who auth.Caller, space, only, principal string)
 				return Attributions{}, err
 			}
 		}
-		for _, p := range projects {
-			for _, v := range store.All[Version](s, versionPrefix+p.ID+"/") {
-				if (v.Status == Published || seesDrafts(who, p)) && cmp.Or(principal, v.Principal) == v.Principal {
-					found = append(found, Attribution{v, p.ID, v.DocID.Type()})
+		for p, v := range newestVersions(s, projects, principal) {
+			if v.Status == Published || seesDrafts(who, p) {
+				if found = append(found, Attribution{v, p.ID, v.DocID.Type()}); len(found) > most {
+					break
 				}
 			}
 		}
-		slices.SortStableFunc(found, func(a, b Attribution) int { return a.Pushed.Compare(b.Pushed) })
+		slices.Reverse(found)
 		return Attributions{in.ID, found[max(len(found)-most, 0):], len(found) > most}, nil
 	})
+}
+
+// newestVersions merges the lists of some projects, and reads no version before it is asked for.
+func newestVersions(s *store.Snapshot, projects []project, principal string) iter.Seq2[project, Version] {
+	type list struct {
+		of   *project
+		next func() (string, bool)
+		top  string
+	}
+	return func(yield func(project, Version) bool) {
+		var lists []list // by their tops
+		advance := func(l list) {
+			if l.top, _ = l.next(); l.top != "" {
+				at, _ := slices.BinarySearchFunc(lists, l.top, func(other list, top string) int { return cmp.Compare(other.top, top) })
+				lists = slices.Insert(lists, at, l)
+			}
+		}
+		for i, p := range projects {
+			next, stop := iter.Pull(s.Scan(pushedIn(p.ID, principal), "", store.Descending))
+			defer stop()
+			advance(list{of: &projects[i], next: next})
+		}
+		for len(lists) > 0 {
+			var v Version
+			newest := lists[len(lists)-1]
+			if s.GetBy(json.Unmarshal, newest.top[placeSize:], &v); !yield(*newest.of, v) {
+				return
+			}
+			lists = lists[:len(lists)-1]
+			advance(newest)
+		}
+	}
 }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 const emphasis = "*_` \t\u00a0"
@@ -22,7 +24,7 @@ func parseChecklist(text string) (required, recommended []Entry, problems []stri
 	)
 	for line := range strings.Lines(strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(text)) {
 		number++
-		line = strings.Join(strings.Fields(line), " ")
+		line = words.OneLine(line)
 		if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
 			fenced = !fenced
 		}
@@ -32,10 +34,10 @@ func parseChecklist(text string) (required, recommended []Entry, problems []stri
 		match := bullet.FindStringSubmatch(line)
 		if match == nil {
 			depth := len(line) - len(strings.TrimLeft(line, "#"))
-			words := append(strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return !unicode.IsLetter(r) }), "")
-			if section := sections[words[0]]; section != nil && (depth > 0 || len(words) <= 3) {
+			heading := append(strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return !unicode.IsLetter(r) }), "")
+			if section := sections[heading[0]]; section != nil && (depth > 0 || len(heading) <= 3) {
 				under, level = section, cmp.Or(depth, 6)
-			} else if depth > 0 && (depth <= level || words[0] == "optional") {
+			} else if depth > 0 && (depth <= level || heading[0] == "optional") {
 				under = nil
 			}
 			continue

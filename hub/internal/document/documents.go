@@ -9,6 +9,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/approval"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/peer"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
@@ -42,9 +43,7 @@ type Documents struct {
 	index  *search.Index
 	log    *slog.Logger
 
-	ctx     context.Context
-	stop    context.CancelFunc
-	running sync.WaitGroup
+	sending *background.Group
 
 	mu       sync.Mutex
 	couriers map[string]*courier // by share
@@ -53,7 +52,7 @@ type Documents struct {
 // Open keeps the search index in a folder, and claims the shares' streams and questions. Nothing is sent until Continue.
 func Open(indexDir string, peers *peer.Network, agents *agent.Runner, inbox *approval.Inbox) *Documents {
 	d := &Documents{store: agents.Store, config: agents.Config, peers: peers, agents: agents, log: agents.Log, couriers: map[string]*courier{}}
-	d.ctx, d.stop = context.WithCancel(context.Background())
+	d.sending = background.NewGroup(context.Background())
 	d.index = search.Open(indexDir, d.store, search.Source{Stream: ChangeStream, IDs: changedIDs, Load: d.searchable}, d.log)
 	peers.Own(shareKind, d.admit)
 	peers.OnParting(func(tx *store.Tx, peerID string) {
@@ -65,9 +64,6 @@ func Open(indexDir string, peers *peer.Network, agents *agent.Runner, inbox *app
 
 // Close stops the index and the sending of shares, and waits for them.
 func (d *Documents) Close() {
-	d.mu.Lock()
-	d.stop()
-	d.mu.Unlock()
-	d.running.Wait()
+	d.sending.Stop()
 	d.index.Close()
 }

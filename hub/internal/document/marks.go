@@ -31,6 +31,27 @@ func (m marks) with(first, last uint64) marks {
 	return slices.Replace(m, from, to, [2]uint64{first, last})
 }
 
+func (m marks) has(seq uint64) bool {
+	at, _ := slices.BinarySearchFunc(m, seq, func(r [2]uint64, seq uint64) int { return cmp.Compare(r[1], seq) })
+	return at < len(m) && m[at][0] <= seq
+}
+
+// firstGap gives the first entry that is not marked, which may be yet to come.
+func (m marks) firstGap() uint64 {
+	if m.has(1) {
+		return m[0][1] + 1
+	}
+	return 1
+}
+
+// left counts the other entries up to head.
+func (m marks) left(head uint64) int {
+	for _, r := range m {
+		head -= r[1] - r[0] + 1
+	}
+	return int(head)
+}
+
 // unmarked yields the other entries up to head, oldest first.
 func (m marks) unmarked(head uint64) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
@@ -48,13 +69,16 @@ func (m marks) unmarked(head uint64) iter.Seq[uint64] {
 func waiting[T any](s *store.Snapshot, stream, key string) iter.Seq2[uint64, T] {
 	return func(yield func(uint64, T) bool) {
 		for seq := range marksAt(s, key).unmarked(s.Head(stream).Seq) {
-			var entry T
-			_ = json.Unmarshal(s.Entry(stream, seq).GetBody(), &entry) // A failed read fails the snapshot.
-			if !yield(seq, entry) {
+			if !yield(seq, entryAt[T](s, stream, seq)) {
 				return
 			}
 		}
 	}
+}
+
+func entryAt[T any](s *store.Snapshot, stream string, seq uint64) (entry T) {
+	_ = json.Unmarshal(s.Entry(stream, seq).GetBody(), &entry) // A failed read fails the snapshot.
+	return entry
 }
 
 // series is what the id of an entry is for. It stands in the id, which has the form of a UUID.

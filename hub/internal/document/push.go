@@ -84,8 +84,8 @@ func (d *Documents) write(who auth.Caller, push Push, status string) (Receipt, e
 		} else if doc.Last = v.Number; doc.Deleted {
 			return Receipt{}, DocNotFound.Errorf("%s has been deleted, and only its project can revive it", doc.ID)
 		} else {
-			tx.Put(versionKey(doc.ID, v.Number), v)
-			tx.Put(documentPrefix+string(doc.ID), doc)
+			v.save(tx)
+			doc.save(tx)
 		}
 		return Receipt{Version: v.Number, DocID: doc.ID, Status: status}, nil
 	})

@@ -3,6 +3,7 @@ package document
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"math"
 	"time"
 
@@ -86,12 +87,9 @@ func (d *Documents) Get(who auth.Caller, ref Ref, number int) (Content, error) {
 // Versions gives a page of a document's history, oldest first, from a number on. After the last page, next is 0.
 func (d *Documents) Versions(who auth.Caller, ref Ref, from uint64, limit int) (versions []Version, next uint64, err error) {
 	versions, err = reads(d, who, ref, func(r reading) ([]Version, error) {
-		prefix, page := versionPrefix+string(r.ID)+"#", []Version{}
-		for number := range r.Scan(prefix, fmt.Sprintf("%010d", min(from, math.MaxUint32)), store.Ascending) {
-			var v Version
-			if r.Get(prefix+number, &v); v.Status == Draft && !r.drafts {
-				continue
-			} else if len(page) == limit {
+		page := []Version{}
+		for v := range r.versions(fmt.Sprintf("%010d", min(from, math.MaxUint32)), store.Ascending) {
+			if len(page) == limit {
 				next = uint64(v.Number)
 				break
 			}
@@ -100,6 +98,41 @@ func (d *Documents) Versions(who auth.Caller, ref Ref, from uint64, limit int) (
 		return page, nil
 	})
 	return versions, next, err
+}
+
+// versions yields those that the caller may see.
+func (r reading) versions(from string, order store.Order) iter.Seq[Version] {
+	return func(yield func(Version) bool) {
+		prefix := versionPrefix + string(r.ID) + "#"
+		for number := range r.Scan(prefix, from, order) {
+			var v Version
+			if r.Get(prefix+number, &v); (v.Status != Draft || r.drafts) && !yield(v) {
+				return
+			}
+		}
+	}
+}
+
+// History is how a document stands.
+type History struct {
+	// Newest has at least one version, and the last first.
+	Newest []Version
+	// Latest is the highest version that is published.
+	Latest  int
+	Deleted bool
+}
+
+// History gives a document's, with up to so many versions.
+func (d *Documents) History(who auth.Caller, ref Ref, limit int) (History, error) {
+	return reads(d, who, ref, func(r reading) (History, error) {
+		h := History{Latest: r.Latest, Deleted: !r.exists}
+		for v := range r.versions("", store.Descending) {
+			if h.Newest = append(h.Newest, v); len(h.Newest) >= limit {
+				break
+			}
+		}
+		return h, nil
+	})
 }
 
 // Diff is what `patch` needs to make one version of another.

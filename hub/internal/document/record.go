@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/segmentio/encoding/json"
+
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -12,6 +14,7 @@ const (
 	documentPrefix = "document/" // doc_id → document
 	versionPrefix  = "version/"  // doc_id#number → version
 	bodyPrefix     = "body/"     // SHA-256: the stream that holds a text
+	changesPrefix  = "changes/"  // project's id: its part of ChangeStream
 )
 
 // The statuses of a version, and what a Change can be.
@@ -57,19 +60,35 @@ func versionKey(id ID, number int) string {
 	return fmt.Sprintf("%s%s#%010d", versionPrefix, id, number)
 }
 
+// placeOf spells a number in placeSize bytes, so that keys are in its order.
+func placeOf(n uint64) string { return fmt.Sprintf("%0*x", placeSize, n) }
+
+const placeSize = 16
+
 func versionOf(s *store.Snapshot, id ID, number int) (v version, exists bool) {
-	exists = s.Get(versionKey(id, number), &v)
+	exists = s.GetBy(json.Unmarshal, versionKey(id, number), &v)
 	return v, exists
+}
+
+func (v version) save(tx *store.Tx) {
+	tx.Put(versionKey(v.DocID, v.Number), v)
+	v.attribute(tx)
 }
 
 func (v version) text(s *store.Snapshot) string { return s.Text(v.Body, v.Size) }
 
 // documentOf gives a document, also when it is deleted or new and so does not exist.
 func documentOf(s *store.Snapshot, id ID) (doc document, exists bool) {
-	if !s.Get(documentPrefix+string(id), &doc) {
+	if !s.GetBy(json.Unmarshal, documentPrefix+string(id), &doc) {
 		return document{ID: id, Created: time.Now().UTC()}, false
 	}
 	return doc, !doc.Deleted
+}
+
+func (doc document) save(tx *store.Tx) {
+	old, _ := documentOf(&tx.Snapshot, doc.ID)
+	tx.Put(documentPrefix+string(doc.ID), doc)
+	recount(tx, old, doc)
 }
 
 func (p project) documents(s *store.Snapshot) []document {
@@ -93,7 +112,7 @@ type Change struct {
 func (doc *document) publish(tx *store.Tx, p project, v *version) {
 	v.Status, v.Previous = Published, doc.Latest
 	doc.Last, doc.Latest = max(doc.Last, v.Number), v.Number
-	tx.Put(versionKey(doc.ID, v.Number), v)
+	v.save(tx)
 	doc.show(tx, p)
 	openTasks(tx, p, *v)
 }
@@ -127,10 +146,11 @@ func (v version) withdrawn(s *store.Snapshot) bool {
 // announce saves the document, and tells the journal and its subscribers, unless nobody has ever been told of it.
 func (doc *document) announce(tx *store.Tx, p project, change Change, version int) {
 	doc.Deleted = change.Status == Deleted
-	tx.Put(documentPrefix+string(doc.ID), doc)
+	doc.save(tx)
 	if doc.Latest > 0 {
 		change.Space, change.DocID, change.Version = p.Space, doc.ID, doc.Latest
 		tx.AppendJSON(ChangeStream, change)
+		tx.AppendJSON(changesPrefix+p.ID, change)
 		notify(tx, p, notice{doc.ID, version, change.Revived})
 	}
 }

@@ -50,7 +50,7 @@ type share struct {
 	// MaxSize is the receiver's limit when it accepted.
 	MaxSize int
 
-	// The owner's: the changes that came before the acceptance, and those that have been dealt with.
+	// The owner's: the project's changes that came before the acceptance, and those that have been dealt with.
 	Before, Cursor uint64
 	// Renewed counts the times that a person has shared it again, and Retried those after which LeftOut was tried again.
 	Renewed, Retried int

@@ -20,38 +20,49 @@ type Unsent struct {
 	Why      string `json:"why"`
 }
 
-// objection says why a version may not go to a share's peer, or gives "".
-func (d *Documents) objection(s *store.Snapshot, sh *share, v version) string {
+// objection says why a version may not go to a share's peer, or gives "". If that is the guard's finding, it gives that too.
+func (d *Documents) objection(s *store.Snapshot, sh *share, v version) (why string, guarded error) {
 	if v.DocID.Type() == "config" && !slices.Contains(sh.Configs, *v.DocID.variant()) {
-		return "a config goes only if the share names it"
+		return "a config goes only if the share names it", nil
 	} else if v.Size > sh.MaxSize {
-		return fmt.Sprintf("%s takes at most %s", sh.Peer, config.Size(sh.MaxSize))
+		return fmt.Sprintf("%s takes at most %s", sh.Peer, config.Size(sh.MaxSize)), nil
+	} else if found := d.agents.OwnSecrets().Check(v.DocID.Name(), v.text(s)); found != nil {
+		return fmt.Sprintf("%v; push a version without that", found), found
 	}
-	if found := d.agents.OwnSecrets().Check(v.DocID.Name(), v.text(s)); found != nil {
-		d.log.Warn("the guard has kept a document out of a share", "project", sh.Name, "document", v.DocID.Name(), "peer", sh.Peer, "reason", found)
-		return fmt.Sprintf("%v; push a version without that", found)
-	}
-	return ""
+	return "", nil
+}
+
+// Readers names, in order, the peers whose shares let a version through.
+func (d *Documents) Readers(id ID, number int) ([]string, error) {
+	return store.Read(d.store, func(s *store.Snapshot) ([]string, error) {
+		v, _ := versionOf(s, id, number)
+		readers := []string{}
+		for _, sh := range store.All[share](s, sharePrefix) {
+			if sh.Outgoing && sh.State == Active && sh.Project == v.DocID.Project() {
+				if why, _ := d.objection(s, &sh, v); why == "" {
+					readers = append(readers, sh.Peer)
+				}
+			}
+		}
+		slices.Sort(readers)
+		return readers, nil
+	})
 }
 
 // sendBody waits for the peer to have a version's text. That may take days, so it gives up once the document is deleted.
 func (d *Documents) sendBody(ctx context.Context, sh *share, v version) (whole bool, err error) {
 	news := background.NewSignal()
-	changes, err := d.store.Follow(ChangeStream, 0, news)
+	stop, err := d.store.Notify(changesPrefix+sh.Project, news)
 	if err != nil {
 		return false, err
 	}
-	defer changes.Close()
+	defer stop()
 	wanted, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
-	d.running.Go(func() {
-		for wanted.Err() == nil {
-			select {
-			case <-news:
-				if gone, _ := store.Read(d.store, func(s *store.Snapshot) (bool, error) { return v.withdrawn(s), nil }); gone { // A store that fails also fails the sending.
-					giveUp(errWithdrawn)
-				}
-			case <-wanted.Done():
+	d.sending.Go(func(context.Context) {
+		for news.Wait(wanted) {
+			if gone, _ := store.Read(d.store, func(s *store.Snapshot) (bool, error) { return v.withdrawn(s), nil }); gone { // A store that fails also fails the sending.
+				giveUp(errWithdrawn)
 			}
 		}
 	})

@@ -118,7 +118,7 @@ func (d *Documents) take(tx *store.Tx, sh share, body []byte) error {
 		if !sh.Outgoing {
 			return refusal.Invalid.Errorf("only the receiver accepts a share")
 		} else if sh.State == Offered {
-			sh.State, sh.MaxSize, sh.Before = Active, int(action.Accept.GetMaxSize()), tx.Head(ChangeStream).Seq
+			sh.State, sh.MaxSize, sh.Before = Active, int(action.Accept.GetMaxSize()), tx.Head(changesPrefix+sh.Project).Seq
 			d.save(tx, sh)
 		}
 	case *wire.ShareEvent_Version, *wire.ShareEvent_Deleted:

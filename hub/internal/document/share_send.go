@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/peer"
@@ -37,27 +36,18 @@ func (d *Documents) Continue() error {
 func (d *Documents) dispatch(id string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.ctx.Err() != nil {
-		return
-	}
-	ctx, stop := context.WithCancel(d.ctx)
+	ctx, stop := context.WithCancel(d.sending.Context())
 	before, c := d.couriers[id], &courier{stop, make(chan struct{})}
 	if d.couriers[id] = c; before != nil {
 		before.stop()
 	}
-	d.running.Go(func() {
+	d.sending.Go(func(context.Context) {
 		defer close(c.done)
 		defer stop()
 		if before != nil {
 			<-before.done
 		}
-		for err := d.carry(ctx, id); err != nil && ctx.Err() == nil; err = d.carry(ctx, id) {
-			d.log.Error("a share cannot go on yet", "share", id, "error", err)
-			select {
-			case <-time.After(10 * time.Second):
-			case <-ctx.Done():
-			}
-		}
+		background.Persist(ctx, d.log.With("share", id), "a share cannot go on yet", func() error { return d.carry(ctx, id) })
 	})
 }
 
@@ -107,34 +97,27 @@ func (d *Documents) deliver(ctx context.Context, sh *share) error {
 	return d.edit(sh, func(*store.Tx) { sh.Delivered = head })
 }
 
-// feed follows the hub's changes. A version enters the log only once the peer has its body, so
+// feed follows the project's changes. A version enters the log only once the peer has its body, so
 // nothing queues up for a peer that is away, and nothing is left to flow when the share ends.
 func (d *Documents) feed(ctx context.Context, sh *share) error {
-	news := background.NewSignal()
-	changes, err := d.store.Follow(ChangeStream, sh.Cursor, news)
-	if err != nil {
+	if err := d.retry(ctx, sh); err != nil {
 		return err
 	}
-	defer changes.Close()
-	for err = d.retry(ctx, sh); err == nil; {
-		select {
-		case <-news:
-		case <-ctx.Done():
-			return nil
-		}
-		var update store.Update
-		update, err = changes.Next()
+	for update, err := range d.store.Updates(ctx, changesPrefix+sh.Project, sh.Cursor) {
 		for _, entry := range update.Entries {
 			var change Change
-			if err == nil && json.Unmarshal(entry.Body, &change) == nil && change.DocID.Project() == sh.Project {
+			if err == nil && json.Unmarshal(entry.Body, &change) == nil {
 				err = d.forward(ctx, sh, entry.Seq, change)
 			}
 		}
 		if err == nil {
 			err = d.deliver(ctx, sh)
 		}
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // retry tries again what was left out, if a person has asked for that.
@@ -157,6 +140,7 @@ func (d *Documents) forward(ctx context.Context, sh *share, seq uint64, change C
 	var v, current version
 	var skipped, sent bool
 	var why string
+	var guarded error
 	sentKey, name := sentPrefix+sh.PeerID+"/"+string(change.DocID), change.DocID.Name()
 	err := d.store.View(func(s *store.Snapshot) error {
 		if change.Status == Published {
@@ -165,13 +149,15 @@ func (d *Documents) forward(ctx context.Context, sh *share, seq uint64, change C
 		}
 		_, current, _ = latest(s, change.DocID)
 		if skipped = skipped || seq <= sh.Before && current.Number != v.Number; !skipped && change.Status == Published {
-			why = d.objection(s, sh, v)
+			why, guarded = d.objection(s, sh, v)
 		}
 		s.Get(sentKey, &sent)
 		return nil
 	})
 	if err != nil || skipped {
 		return err
+	} else if guarded != nil {
+		d.log.Warn("the guard has kept a document out of a share", "project", sh.Name, "document", name, "peer", sh.Peer, "reason", guarded)
 	}
 	event := &wire.ShareEvent{Action: &wire.ShareEvent_Deleted{Deleted: name}}
 	if change.Status == Published && why == "" {

@@ -3,81 +3,80 @@ package document
 import (
 	"cmp"
 	"context"
-	"strings"
 	"unicode/utf8"
-
-	"github.com/segmentio/encoding/json"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/tool"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
-// arguments are those of all the tools. The gate has checked each call against its own tool's schema.
-type arguments struct {
-	Space, Project, Query, Content string
-	DocID                          ID `json:"doc_id"`
-	Version, Offset                int
-	Base                           *int `json:"base_version"`
-}
+// The tools' arguments.
+type (
+	listing struct {
+		Space   string `json:"space,omitempty" doc:"Needed only if there are several"`
+		Project string `json:"project,omitempty"`
+	}
+	searching struct {
+		Space string `json:"space,omitempty" doc:"Needed only if there are several"`
+		Query string `json:"query"`
+	}
+	paging struct {
+		DocID   ID  `json:"doc_id"`
+		Version int `json:"version,omitempty" minimum:"0"`
+		Offset  int `json:"offset,omitempty" minimum:"0"`
+	}
+	drafting struct {
+		DocID   ID     `json:"doc_id"`
+		Content string `json:"content"`
+		Base    *int   `json:"base_version,omitempty" minimum:"0"`
+	}
+)
 
 // use is a call of a tool by one of the hub's own agents.
 type use struct {
 	*Documents
 	*tool.Use
-	arguments
 	ctx context.Context
 	who auth.Caller
 }
 
 // Tools let the hub's own agents read documents, and write drafts.
 func (d *Documents) Tools() []tool.Tool {
-	const space, text, number = `"space":{"type":"string","description":"Needed only if there are several"}`, `{"type":"string"}`, `{"type":"integer","minimum":0}`
 	return []tool.Tool{
-		d.tool(tool.DocumentList, "Lists a space's projects or, given one of them, its documents.", `{`+space+`,"project":`+text+`}`, use.list),
-		d.tool(tool.DocumentSearch, `Finds documents by words, "a phrase", prefix*, AND, OR and NOT.`, `{`+space+`,"query":`+text+`},"required":["query"]`, use.search),
-		d.tool(tool.DocumentRead, "Reads a document, 24 KB at a time. One with an origin comes from another hub.",
-			`{"doc_id":`+text+`,"version":`+number+`,"offset":`+number+`},"required":["doc_id"]`, use.read),
-		d.tool(tool.DocumentDraft, "Writes a document's whole new text as a draft, which a person or its project may publish.",
-			`{"doc_id":`+text+`,"content":`+text+`,"base_version":`+number+`},"required":["doc_id","content"]`, use.draft),
+		define(d, tool.DocumentList, "Lists a space's projects or, given one of them, its documents.", use.list),
+		define(d, tool.DocumentSearch, `Finds documents by words, "a phrase", prefix*, AND, OR and NOT.`, use.search),
+		define(d, tool.DocumentRead, "Reads a document, 24 KB at a time. One with an origin comes from another hub.", use.read),
+		define(d, tool.DocumentDraft, "Writes a document's whole new text as a draft, which a person or its project may publish.", use.draft),
 	}
 }
 
-func (d *Documents) tool(name, description, properties string, run func(use) (any, error)) tool.Tool {
-	return tool.Tool{
-		Name: name, Description: description, Source: tool.Hub, ReadOnly: name != tool.DocumentDraft,
-		Schema: json.RawMessage(`{"type":"object","properties":` + properties + `}`),
-		Run: func(ctx context.Context, text []byte) ([]byte, error) {
-			u := use{Documents: d, Use: tool.UseOf(ctx), ctx: ctx, who: auth.Caller{Scope: auth.Read}}
-			err := json.Unmarshal(text, &u.arguments)
-			if u.Use.Space != "" && err == nil {
-				u.who.Reach, err = d.Reach(u.who, auth.Reach{Space: u.Use.Space})
-				u.who.Scope = auth.Limited
+// define makes a tool that reads only its run's space, if that has one.
+func define[In, Out any](d *Documents, name, description string, run func(use, In) (Out, error)) tool.Tool {
+	return tool.Define(tool.Tool{Name: name, Description: description, ReadOnly: name != tool.DocumentDraft}, func(ctx context.Context, in In) (none Out, err error) {
+		u := use{Documents: d, Use: tool.UseOf(ctx), ctx: ctx, who: auth.Caller{Scope: auth.Read}}
+		if u.Use.Space != "" {
+			if u.who.Reach, err = d.Reach(u.who, auth.Reach{Space: u.Use.Space}); err != nil {
+				return none, err
 			}
-			if err != nil {
-				return nil, err
-			}
-			result, err := run(u)
-			if err != nil {
-				return nil, err
-			}
-			return json.Append(nil, result, json.SortMapKeys) // With < and > as they are.
-		},
-	}
+			u.who.Scope = auth.Limited
+		}
+		return run(u, in)
+	})
 }
 
 // space gives the one that was named, or else the only one.
-func (u use) space() string {
+func (u use) space(named string) string {
 	if spaces, _ := u.Spaces(u.who); len(spaces) == 1 { // A failure comes again when the space is read.
-		return cmp.Or(u.arguments.Space, spaces[0].ID)
+		return cmp.Or(named, spaces[0].ID)
 	}
-	return u.arguments.Space
+	return named
 }
 
 func (u use) saw(origin string) { u.FromPeer = u.FromPeer || origin != "" }
 
-func (u use) list() (any, error) {
-	if u.arguments.Project != "" {
-		p, err := u.ProjectNamed(u.who, u.space(), u.arguments.Project)
+func (u use) list(in listing) (any, error) {
+	if in.Project != "" {
+		p, err := u.ProjectNamed(u.who, u.space(in.Space), in.Project)
 		if u.saw(p.Origin); err != nil {
 			return nil, err
 		}
@@ -91,11 +90,11 @@ func (u use) list() (any, error) {
 		Documents []string `json:"documents"`
 		More      int      `json:"more_documents,omitempty"`
 	}
-	overview, err := u.Overview(u.who, u.space())
+	overview, err := u.Glance(u.who, u.space(in.Space), 20)
 	projects := []brief{}
 	for _, p := range overview.Projects {
-		b := brief{Name: p.Name, ID: p.ID, Type: p.Type, Origin: p.Origin, More: max(len(p.Documents)-20, 0)}
-		for _, doc := range p.Documents[:len(p.Documents)-b.More] {
+		b := brief{Name: p.Name, ID: p.ID, Type: p.Type, Origin: p.Origin, More: p.Count - len(p.Documents)}
+		for _, doc := range p.Documents {
 			b.Documents = append(b.Documents, doc.DocID.Name())
 		}
 		u.saw(p.Origin)
@@ -104,34 +103,34 @@ func (u use) list() (any, error) {
 	return map[string]any{"note": "A doc_id is the project_id, a slash, and the document.", "projects": projects}, err
 }
 
-func (u use) search() (any, error) {
-	hits, err := u.Search(u.ctx, u.who, Query{Space: u.space(), Text: u.Query})
+func (u use) search(in searching) ([]Hit, error) {
+	hits, err := u.Search(u.ctx, u.who, Query{Space: u.space(in.Space), Text: in.Query})
 	for _, hit := range hits {
 		u.saw(hit.Origin)
 	}
 	return hits, err
 }
 
-func (u use) read() (any, error) {
+func (u use) read(in paging) (map[string]any, error) {
 	const window = 24 << 10
-	found, err := u.Get(u.who, Ref{DocID: u.DocID}, u.Version)
-	owner, _ := u.Documents.Project(u.who, u.DocID.Project()) // Get has said why not.
-	rest := found.Text[min(u.Offset, len(found.Text)):]
+	found, err := u.Get(u.who, Ref{DocID: in.DocID}, in.Version)
+	owner, _ := u.Documents.Project(u.who, in.DocID.Project()) // Get has said why not.
+	rest := found.Text[min(in.Offset, len(found.Text)):]
 	end := min(window, len(rest))
 	for end < len(rest) && !utf8.RuneStart(rest[end]) {
 		end++
 	}
-	page := map[string]any{"doc_id": found.DocID, "project_name": owner.Name, "version": found.Number, "status": found.Status, "content": strings.ToValidUTF8(rest[:end], "")}
+	page := map[string]any{"doc_id": found.DocID, "project_name": owner.Name, "version": found.Number, "status": found.Status, "content": words.Cut(rest, end)}
 	if u.saw(found.Origin); found.Origin != "" {
 		page["origin"] = found.Origin
 	}
 	if end < len(rest) {
-		page["next_offset"] = u.Offset + end
+		page["next_offset"] = in.Offset + end
 	}
 	return page, err
 }
 
-func (u use) draft() (any, error) {
+func (u use) draft(in drafting) (Receipt, error) {
 	author := auth.Caller{Name: cmp.Or(u.Agent, "a tool call"), Scope: auth.Admin}
-	return u.write(author, Push{Project: u.DocID.Project(), DocID: u.DocID, Content: u.Content, Base: u.Base}, Draft)
+	return u.write(author, Push{Project: in.DocID.Project(), DocID: in.DocID, Content: in.Content, Base: in.Base}, Draft)
 }

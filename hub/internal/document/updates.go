@@ -2,11 +2,12 @@ package document
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"iter"
 	"net/url"
-	"slices"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/background"
@@ -14,24 +15,11 @@ import (
 )
 
 const (
-	updatesPrefix = "updates/" // project's id: its stream of notices, and its marks on them
 	// MaxInline is the most text in one answer for a coding agent. A larger body is given by its URL.
 	MaxInline = 4 << 20
+	// maxBuilders bounds the pairs of texts that one request holds beyond its answer.
+	maxBuilders = 4
 )
-
-// notice is an entry of a subscriber's stream. A deletion has no version.
-type notice struct {
-	DocID   ID
-	Version int `json:",omitempty"`
-	// Revived says that it follows a deletion, so that a subscriber has no copy to apply a diff to.
-	Revived bool `json:",omitempty"`
-}
-
-func notify(tx *store.Tx, owner project, n notice) {
-	for _, subscriber := range subscribersOf(&tx.Snapshot, owner, n.DocID) {
-		tx.AppendJSON(updatesPrefix+subscriber, n)
-	}
-}
 
 // Update is a change that a subscriber has not acknowledged.
 type Update struct {
@@ -56,54 +44,71 @@ type Wanted struct {
 	URL string
 }
 
-// pending is one or more notices of one document.
-type pending struct {
-	seq         uint64 // of the last
-	first, last notice
-}
-
 // Updates gives a project's unread updates, oldest first.
 func (d *Documents) Updates(who auth.Caller, id string, wanted Wanted) ([]Update, error) {
-	return inProject(d, who, id, func(s *store.Snapshot, p project) ([]Update, error) {
-		updates, room, read := []Update{}, MaxInline, texts{Snapshot: s}
-		for next := range p.unread(s, wanted.Merged) {
-			u, size := next.update(p, &read, wanted)
-			if room -= size; room < 0 && len(updates) > 0 {
-				updates[len(updates)-1].More = true
-				break
-			}
-			updates = append(updates, u)
+	unread, err := d.backlog(who, id)
+	if err != nil {
+		return nil, err
+	}
+	b := batch{unread: unread, wanted: wanted}
+	var builders errgroup.Group
+	for range min(runtime.GOMAXPROCS(0), maxBuilders, unread.count()) {
+		builders.Go(func() error { return d.store.View(b.build) })
+	}
+	if err := builders.Wait(); err != nil {
+		return nil, err
+	}
+	updates, room := []Update{}, MaxInline
+	for _, u := range b.updates {
+		if room -= u.size; room < 0 && len(updates) > 0 {
+			break
 		}
-		return updates, nil
-	})
+		updates = append(updates, u.Update)
+	}
+	if len(updates) < len(b.updates) || b.unread.count() > 0 {
+		updates[len(updates)-1].More = true
+	}
+	return updates, nil
 }
 
-func (p project) unread(s *store.Snapshot, merged bool) iter.Seq[pending] {
-	return func(yield func(pending) bool) {
-		var all []pending
-		at := map[ID]int{}
-		for seq, n := range waiting[notice](s, updatesPrefix+p.ID, updatesPrefix+p.ID) {
-			if i, known := at[n.DocID]; known {
-				all[i].seq, all[i].last = seq, n
-			} else if merged {
-				at[n.DocID], all = len(all), append(all, pending{seq, n, n})
-			} else if !yield(pending{seq, n, n}) {
-				return
-			}
+// batch is the updates of one answer, which several goroutines build. What they read
+// is never changed, so each can have a snapshot of its own.
+type batch struct {
+	wanted Wanted
+
+	mu      sync.Mutex
+	unread  backlog
+	updates []*sizedUpdate // in order
+	size    int
+}
+
+type sizedUpdate struct {
+	Update
+	size int
+}
+
+func (b *batch) build(s *store.Snapshot) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for read := (texts{Snapshot: s}); b.size <= MaxInline; {
+		next, found := b.unread.take(s, b.wanted.Merged)
+		if !found {
+			break
 		}
-		slices.Values(all)(yield)
+		u := new(sizedUpdate)
+		b.updates = append(b.updates, u)
+		b.mu.Unlock()
+		u.Update, u.size = next.update(b.unread.project, &read, b.wanted)
+		b.mu.Lock()
+		b.size += u.size
 	}
+	return nil
 }
 
 // Unread counts a project's unread updates.
 func (d *Documents) Unread(who auth.Caller, id string) (int, error) {
-	return inProject(d, who, id, func(s *store.Snapshot, p project) (int, error) {
-		unread := s.Head(updatesPrefix + p.ID).Seq
-		for _, read := range marksAt(s, updatesPrefix+p.ID) {
-			unread -= read[1] - read[0] + 1
-		}
-		return int(unread), nil
-	})
+	unread, err := d.backlog(who, id)
+	return unread.count(), err
 }
 
 // texts remembers the last text that it read, which is often the next diff's old side.
@@ -169,16 +174,13 @@ func (d *Documents) AwaitUpdates(ctx context.Context, who auth.Caller, id string
 		return nil, err
 	}
 	news := background.NewSignal()
-	follower, err := d.store.Follow(updatesPrefix+id, 0, news)
+	stop, err := d.store.Notify(updatesPrefix+id, news)
 	if err != nil {
 		return nil, err
 	}
-	defer follower.Close()
+	defer stop()
 	for {
-		select {
-		case <-news:
-		case <-ctx.Done():
-		}
+		news.Wait(ctx)
 		if updates, err := d.Updates(who, id, wanted); len(updates) > 0 || err != nil || ctx.Err() != nil {
 			return updates, err
 		}
@@ -194,26 +196,17 @@ type Acknowledged struct {
 // Acknowledge marks an update as read or, for a merged one, all that it covers.
 func (d *Documents) Acknowledge(who auth.Caller, id, update string) (Acknowledged, error) {
 	return asProject(d, who, id, func(tx *store.Tx, p project) (Acknowledged, error) {
-		key := updatesPrefix + p.ID
-		head, read := tx.Head(key).Seq, marksAt(&tx.Snapshot, key)
-		one, through := oneUpdate.seq(p, update, head), mergedUpdates.seq(p, update, head)
+		b := p.backlog(&tx.Snapshot)
+		one, through := oneUpdate.seq(p, update, b.head), mergedUpdates.seq(p, update, b.head)
 		switch {
 		case one > 0:
-			read = read.with(one, one)
-		case through == 0:
-			return Acknowledged{}, NotificationNotFound.Errorf("%s has no update with that update_id", p.Name)
+			b.read = b.read.with(one, one)
+		case through > 0:
+			b.cover(&tx.Snapshot, b.notice(&tx.Snapshot, through).DocID, through)
 		default:
-			var last notice
-			_ = json.Unmarshal(tx.Entry(key, through).GetBody(), &last) // A failed read fails the transaction.
-			for seq, n := range waiting[notice](&tx.Snapshot, key, key) {
-				if seq > through {
-					break
-				} else if n.DocID == last.DocID {
-					read = read.with(seq, seq)
-				}
-			}
+			return Acknowledged{}, NotificationNotFound.Errorf("%s has no update with that update_id", p.Name)
 		}
-		tx.Put(key, read)
+		tx.Put(updatesPrefix+p.ID, b.read)
 		return Acknowledged{"ok", update}, nil
 	})
 }

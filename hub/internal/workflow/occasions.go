@@ -104,7 +104,7 @@ func (w *Workflows) changed(t config.Trigger, body []byte) (*occasion, error) {
 	if change.Revived { // What was deleted may have been taken out for a reason.
 		diff = document.Diff{}
 	}
-	readers, sharesErr := w.readers(change.DocID, content.Text)
+	readers, sharesErr := d.Readers(change.DocID, change.Version)
 	clip := func(text string) string { return strings.ToValidUTF8(text[:min(len(text), maxText)], "") }
 	name := project.Name + "/" + change.DocID.Name()
 	return &occasion{
@@ -116,20 +116,4 @@ func (w *Workflows) changed(t config.Trigger, body []byte) (*occasion, error) {
 			"content": clip(content.Text), "diff": clip(diff.Diff), "truncated": max(len(content.Text), len(diff.Diff)) > maxText,
 		},
 	}, cmp.Or(contentErr, diffErr, sharesErr)
-}
-
-// readers names the peers that a version is shared with. A share leaves out the hub's secrets, and each config that it does not name.
-func (w *Workflows) readers(id document.ID, text string) ([]string, error) {
-	shares, err := w.documents.Shares(auth.Owner)
-	readers := []string{}
-	for _, share := range shares {
-		named := id.Type() != "config" || slices.Contains(share.Configs, strings.TrimPrefix(id.Name(), "config/"))
-		if share.Outgoing && share.Project == id.Project() && share.State == document.Active && named {
-			readers = append(readers, share.Peer)
-		}
-	}
-	if len(readers) > 0 && w.agents.OwnSecrets().Check(id.Name(), text) != nil {
-		return []string{}, err
-	}
-	return readers, err
 }
