@@ -7,6 +7,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/memory/prose"
 	"github.com/hubbub/hubbub/hub/internal/search"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 // A memory is left out only where a note has superseded it, or where its person has called a later one
@@ -21,7 +22,7 @@ func (f *finding) addCorrections(s *store.Snapshot, m Memory, l lead) (stands bo
 	if fix, visible := get(m.CorrectedBy); visible {
 		if fix = latest(fix, get); !fix.superseded() {
 			f.add(len(f.found), fix, lead{score: l.score})
-			if stands = prose.Stands(clip(m.Text, MaxText), m.Struck, f.text); !stands {
+			if stands = prose.Stands(words.Shorten(m.Text, MaxText), m.Struck, f.text); !stands {
 				f.strike(m, fix)
 			}
 			return stands

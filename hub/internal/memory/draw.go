@@ -16,6 +16,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/search"
 	"github.com/hubbub/hubbub/hub/internal/store"
 	"github.com/hubbub/hubbub/hub/internal/tool"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
 
@@ -135,10 +136,10 @@ func (r reading) prompt() *contract.Prompt {
 	var material []string
 	for _, n := range r.known {
 		part := n.recalledBy(r.agent, r.now.Location())[0]
-		if part.Text = clip(part.Text, maxShown); !n.shownWhole() {
+		if part.Text = words.Shorten(part.Text, maxShown); !n.shownWhole() {
 			part.Label += ", which is shown in part and cannot be replaced"
 		} else if n.Relations != nil {
-			part.Text += clip(fmt.Sprintf("\nIts relations: %q", n.Relations), maxShown)
+			part.Text += words.Shorten(fmt.Sprintf("\nIts relations: %q", n.Relations), maxShown)
 		}
 		material = append(material, part.String())
 	}
@@ -160,7 +161,7 @@ func (r reading) read(reply string) (notes []Memory, err error) {
 	}
 	if err != nil {
 		cause := err.Error() // The validator's quotes the whole value.
-		return nil, fmt.Errorf(`the reply is not JSON of the form {"notes": [...]}; it starts %.80q (%.200s)`, reply, oneLine(cause[strings.LastIndex(cause, " has ")+1:]))
+		return nil, fmt.Errorf(`the reply is not JSON of the form {"notes": [...]}; it starts %.80q (%.200s)`, reply, words.OneLine(cause[strings.LastIndex(cause, " has ")+1:]))
 	} else if len(written.Notes) > maxDrawn {
 		return nil, fmt.Errorf("the reply has over %d notes", maxDrawn)
 	}
@@ -213,9 +214,9 @@ func (r reading) sourcesOf(d drawn) (sources []Memory) {
 	if sources != nil {
 		return sources[max(len(sources)-MaxListed, 0):]
 	}
-	words := prose.WordsOf(d.Text)
+	own := prose.WordsOf(d.Text)
 	shared := func(m Memory) int {
-		return 2*prose.WordsOf(m.Text).Shared(words) + prose.WordsOf(m.Answer).Shared(words)
+		return 2*prose.WordsOf(m.Text).Shared(own) + prose.WordsOf(m.Answer).Shared(own)
 	}
 	return []Memory{slices.MaxFunc(r.messages, func(a, b Memory) int { return shared(a) - shared(b) })}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 var (
@@ -17,8 +18,8 @@ var (
 
 // parseDue reads a time in the zone of now. A date alone means nine in the morning, and no text no time.
 func parseDue(written string, now time.Time) (time.Time, error) {
-	text := strings.NewReplacer(",", " ", " AT ", " ", " AM", "AM", " PM", "PM", "日", "日 ", "：", ":").Replace(strings.ToUpper(oneLine(written)))
-	text = oneLine(text)
+	text := strings.NewReplacer(",", " ", " AT ", " ", " AM", "AM", " PM", "PM", "日", "日 ", "：", ":").Replace(strings.ToUpper(words.OneLine(written)))
+	text = words.OneLine(text)
 	if text == "" {
 		return time.Time{}, nil
 	} else if wait, ok := parseWait(strings.TrimPrefix(text, "IN ")); ok {

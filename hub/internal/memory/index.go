@@ -46,6 +46,9 @@ func (m Memory) tags(class string) (tags []string) {
 	return tags
 }
 
+// threadTag is that of a thread's answers. No shelf has that name.
+func threadTag(thread string) string { return "@thread/" + thread }
+
 // class gives that of its Text.
 func (m Memory) class() string {
 	switch {
@@ -67,10 +70,12 @@ func (ms *Memories) searchable(part string) (item search.Item, found bool, err e
 	var m Memory
 	if err = ms.store.View(func(s *store.Snapshot) error { m, found = load(s, id); return nil }); !isAnswer {
 		return search.Item{Terms: search.Terms(m.Text), Tags: m.tags(m.class())}, found, err
-	} else if m.Origin == contract.OriginPeer {
-		return search.Item{Terms: search.Terms(m.Answer), Tags: m.tags(swayed)}, m.Answer != "", err
 	}
-	return search.Item{Terms: search.Terms(m.Answer), Tags: m.tags(answered)}, m.Answer != "", err
+	class := answered
+	if m.Origin == contract.OriginPeer {
+		class = swayed
+	}
+	return search.Item{Terms: search.Terms(m.Answer), Tags: append(m.tags(class), threadTag(m.Source.Thread))}, m.Answer != "", err
 }
 
 // embeddable gives a question with the start of its answer, which is then what there is to find.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/approval"
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/memory/meaning"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
@@ -26,18 +27,16 @@ type Memories struct {
 	words   *search.Index
 	vectors *meaning.Index
 
-	ctx  context.Context
-	stop context.CancelFunc
 	// reflecting is held by the one reflection that is under way, and due has those that timers have begun.
 	reflecting chan struct{}
-	due        sync.WaitGroup
+	due        *background.Group
 	begun      sync.Map // the shelves of those
 }
 
 // Open keeps the index in a folder, has the runner's turns recall, and claims its timers and questions. Close it after the timers have stopped.
 func Open(indexDir string, agents *agent.Runner, inbox *approval.Inbox, timers *schedule.Timers) *Memories {
 	ms := &Memories{store: agents.Store, config: agents.Config, agents: agents, timers: timers, log: agents.Log, reflecting: make(chan struct{}, 1)}
-	ms.ctx, ms.stop = context.WithCancel(context.Background())
+	ms.due = background.NewGroup(context.Background())
 	ms.words = search.Open(indexDir, ms.store, search.Source{Stream: changeStream, IDs: changedParts, Load: ms.searchable}, ms.log)
 	ms.vectors = meaning.Open(ms.store, ms.config, agents.Models, meaning.Source{Stream: changeStream, ID: changedID, Load: embeddable}, ms.log)
 	agents.Recall = ms.recall
@@ -49,8 +48,7 @@ func Open(indexDir string, agents *agent.Runner, inbox *approval.Inbox, timers *
 
 // Close stops the work in the background, and waits for it.
 func (ms *Memories) Close() {
-	ms.stop()
-	ms.due.Wait()
+	ms.due.Stop()
 	ms.vectors.Close()
 	ms.words.Close()
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/memory/prose"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
 
@@ -35,8 +36,6 @@ type Draft struct {
 	Replaces   []string   `json:"replaces,omitempty" doc:"The ids, or unique starts of them, of the agent's notes that it supersedes"`
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 // note checks a draft, and gives the part of a note that it decides.
 func (d Draft) note(now time.Time) (n Memory, err error) {
 	n = Memory{Type: Note, Text: strings.TrimSpace(d.Text), Kind: cmp.Or(strings.ToLower(d.Kind), "semantic"), Importance: cmp.Or(d.Importance, 3), Replaces: d.Replaces}
@@ -54,7 +53,7 @@ func (d Draft) note(now time.Time) (n Memory, err error) {
 	}
 	names := d.Entities
 	for _, r := range d.Relations {
-		if r = (Relation{oneLine(r.Subject), oneLine(r.Predicate), oneLine(r.Object)}); r.Subject == "" || r.Predicate == "" || r.Object == "" {
+		if r = (Relation{words.OneLine(r.Subject), words.OneLine(r.Predicate), words.OneLine(r.Object)}); r.Subject == "" || r.Predicate == "" || r.Object == "" {
 			return n, refusal.Invalid.Errorf("a relation needs a subject, a predicate and an object, and %.200q lacks one", r.String())
 		} else if len(r.Predicate) > maxName {
 			return n, refusal.TooLarge.Errorf("a predicate has at most %d bytes", maxName)
@@ -62,7 +61,7 @@ func (d Draft) note(now time.Time) (n Memory, err error) {
 		n.Relations, names = append(n.Relations, r), append(slices.Clip(names), r.Subject, r.Object)
 	}
 	for _, name := range names {
-		if name = oneLine(name); name != "" && !slices.ContainsFunc(n.Entities, func(known string) bool { return strings.EqualFold(known, name) }) {
+		if name = words.OneLine(name); name != "" && !slices.ContainsFunc(n.Entities, func(known string) bool { return strings.EqualFold(known, name) }) {
 			n.Entities = append(n.Entities, name)
 		}
 		if len(name) > maxName || len(n.Entities) > 3*MaxListed {
@@ -156,7 +155,7 @@ func (ms *Memories) outdateSources(tx *store.Tx, old Memory, holding []string, b
 	for _, id := range old.Source.Memories {
 		if !slices.Contains(holding, id) {
 			ms.change(tx, id, func(m *Memory) {
-				m.CorrectedBy, m.Struck = by, prose.Strike(m.Struck, clip(m.Text, MaxText), old.Text)
+				m.CorrectedBy, m.Struck = by, prose.Strike(m.Struck, words.Shorten(m.Text, MaxText), old.Text)
 			})
 		}
 	}

@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/protocol/contract"
 )
 
@@ -155,15 +155,8 @@ func (ms *Memories) List(who auth.Caller, agent, ofType string, page store.Page)
 }
 
 func (m Memory) inShort(now time.Time) Memory {
-	m.Text, m.Answer, m.Faded = clip(m.Text, MaxText), clip(m.Answer, MaxText), m.fadedAt(now)
+	m.Text, m.Answer, m.Faded = words.Shorten(m.Text, MaxText), words.Shorten(m.Answer, MaxText), m.fadedAt(now)
 	return m
-}
-
-func clip(text string, characters int) string {
-	if start := fmt.Sprintf("%.*s", characters, text); len(start) < len(text) {
-		return start + "…"
-	}
-	return text
 }
 
 // Search gives what an agent would find with its own tool: its notes and messages, and the team's notes.

@@ -13,6 +13,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 const (
@@ -69,9 +70,9 @@ func (ms *Memories) reflectWhenDue(_ context.Context, timer schedule.Timer) erro
 	} else if _, begun := ms.begun.LoadOrStore(shelf, true); begun {
 		return nil
 	}
-	ms.due.Go(func() {
+	ms.due.Go(func(ctx context.Context) {
 		defer ms.begun.Delete(shelf)
-		if _, err := ms.reflect(ms.ctx, t); err != nil && ms.ctx.Err() == nil {
+		if _, err := ms.reflect(ctx, t); err != nil && ctx.Err() == nil {
 			ms.log.Warn("a reflection failed, and will be tried again", "agent", t.agent, "error", err)
 		}
 	})
@@ -153,7 +154,7 @@ func unreflected(s *store.Snapshot, shelf string, now time.Time) (batch []Memory
 	room := batchSize >> min(m.Failures, 8)
 	for message := range under(s, listPrefix+shelf+"/"+Message, placeOf(m.Through+1), store.Ascending) {
 		message = message.inShort(now).standing(s)
-		message.Answer = clip(message.Answer, MaxText/2)
+		message.Answer = words.Shorten(message.Answer, MaxText/2)
 		if room -= len(message.Text) + len(message.Answer) + 200; room < 0 && batch != nil {
 			break
 		}

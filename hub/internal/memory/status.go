@@ -31,6 +31,45 @@ func (ms *Memories) Status(who auth.Caller, agent string) (Status, error) {
 	})
 }
 
+// Shelf is an agent's memory, or the Team's notes, in short.
+type Shelf struct {
+	Name string
+	// Off says that it takes nothing new, and Troubled that its last reflection has failed.
+	Off, Troubled bool
+	// Newest is the last of its recent notes that has not been superseded, if there is one.
+	Newest *Memory
+}
+
+// Shelves gives each agent's, and then the Team's.
+func (ms *Memories) Shelves(who auth.Caller) (shelves []Shelf, err error) {
+	if err := who.May(auth.Read); err != nil {
+		return nil, err
+	}
+	for _, a := range ms.config.Recent().Agents {
+		shelves = append(shelves, Shelf{Name: a.Name, Off: !a.Memory})
+	}
+	shelves = append(shelves, Shelf{Name: Team})
+	return store.Read(ms.store, func(s *store.Snapshot) ([]Shelf, error) {
+		for i := range shelves {
+			shelf := shelfOf(shelves[i].Name)
+			shelves[i].Troubled, shelves[i].Newest = mindOf(s, shelf).Error != "", newestNote(s, shelf)
+		}
+		return shelves, nil
+	})
+}
+
+func newestNote(s *store.Snapshot, shelf string) *Memory {
+	recent := 20
+	for n := range under(s, listPrefix+shelf+"/"+Note, "", store.Descending) {
+		if !n.superseded() {
+			return &n
+		} else if recent--; recent == 0 {
+			break
+		}
+	}
+	return nil
+}
+
 // Problems says what has failed in the background, and is still to be done.
 func (ms *Memories) Problems() (problems []string) {
 	if err := ms.vectors.Fault(); err != nil {

@@ -5,9 +5,9 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hubbub/hubbub/hub/internal/memory/prose"
-	"github.com/hubbub/hubbub/hub/internal/search"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
@@ -91,62 +91,96 @@ func (m Memory) adds(marks prose.Words) bool {
 	return prose.MarksOf(m.Answer).Without(prose.MarksOf(m.Text)).Shared(marks) > 0
 }
 
-// traceRepeats looks for each telling among the messages of those who could recall it.
+// sought is a telling as it is looked for.
+type sought struct {
+	Memory
+	terms []string
+	marks prose.Words
+}
+
+// traceRepeats dooms what quotes each telling, the answers that may have had it from memory or from their thread, and the notes that have it from those.
 func (ms *Memories) traceRepeats(ctx context.Context, t *trace) error {
-	for _, telling := range t.tellings {
-		shelves := []string{shelfOf(telling.Agent)}
-		for _, other := range ms.config.Now().Agents {
-			if telling.Team {
-				shelves = append(shelves, shelfOf(other.Name))
-			}
-		}
-		hits, _, err := ms.rank(ctx, search.Likeness{Terms: termsToSeek(telling.Text), Among: tagsOf(shelves, said, revising, asked, answered, swayed), Limit: 5000}, nil)
+	for _, m := range t.tellings {
+		telling := sought{m, termsToSeek(m.Text), prose.MarksOf(m.Text)}
+		suspects, err := ms.suspects(ctx, telling)
 		if err != nil {
 			return err
-		}
-		if err := ms.store.View(func(s *store.Snapshot) error { t.repeats(s, telling, hits); return nil }); err != nil {
+		} else if err := ms.store.View(func(s *store.Snapshot) error { t.repeats(s, telling, suspects); return nil }); err != nil {
+			return err
+		} else if err := ms.traceThreads(ctx, t, telling); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// repeats dooms what quotes a telling, the answers that may have had it from memory or from their thread, and the notes that have it from those.
-func (t *trace) repeats(s *store.Snapshot, telling Memory, hits []lead) {
-	marks := prose.MarksOf(telling.Text)
-	// A message such as "thanks" says nothing that another could repeat.
-	telling.Text = map[bool]string{true: telling.Text}[telling.Type == Note || len(marks) > 1 || len(marks.Figures()) > 0]
-	var others []Memory
+// suspects gives the messages that have enough of a telling's terms to quote or repeat it, of those who could recall it.
+func (ms *Memories) suspects(ctx context.Context, telling sought) (ids []string, err error) {
+	if telling.Type != Note && len(telling.marks) <= 1 && len(telling.marks.Figures()) == 0 {
+		return nil, nil // A message such as "thanks" says nothing that another could repeat.
+	}
+	shelves := []string{shelfOf(telling.Agent)}
+	for _, other := range ms.config.Now().Agents {
+		if telling.Team {
+			shelves = append(shelves, shelfOf(other.Name))
+		}
+	}
+	hits, err := ms.words.Overlap(ctx, telling.terms, slices.Collect(maps.Keys(tagsOf(shelves, said, revising, asked, answered, swayed))))
+	has := make(map[string]int, len(hits))
 	for _, hit := range hits {
-		m, _ := load(s, hit.id)
+		has[strings.TrimSuffix(hit.ID, answerPart)] += int(hit.Score)
+	}
+	// A quotation can run into the word before it and the word after, and then lacks those two.
+	least := len(telling.marks.Among(telling.terms)) - 2
+	for id, count := range has {
+		if count >= least {
+			ids = append(ids, id)
+		}
+	}
+	return ids, err
+}
+
+// repeats dooms the suspects that quote a telling, and the answers that have all of it or were given it.
+func (t *trace) repeats(s *store.Snapshot, telling sought, suspects []string) {
+	for _, id := range suspects {
+		m, _ := load(s, id)
 		earlier := t.doomed[m.ID]
 		switch rest, quotes := prose.Redact(cmp.Or(earlier.rest, m.Text), telling.Text); {
 		case m.Type != Message, earlier.loss == LostAll && earlier.rest == "":
 		case quotes:
 			t.doomed[m.ID] = doomed{m, LostAll, rest}
-		case !hit.inAnswer || !m.adds(marks):
-		case telling.Text != "" && prose.MarksOf(m.Text+"\n"+m.Answer).Shared(marks) == len(marks):
+		case prose.MarksOf(m.Text+"\n"+m.Answer).Shared(telling.marks) == len(telling.marks) && m.adds(telling.marks):
 			t.doom(m, LostAnswer)
-		default:
-			others = append(others, Memory{ID: m.ID, Type: Message, Source: m.Source})
 		}
 	}
 	t.echoes(s, telling.ID, nil)
-	since := map[string]int{} // by thread: the first turn that had it
 	for id := range maps.Clone(t.doomed) {
-		t.echoes(s, id, marks)
+		t.echoes(s, id, telling.marks)
 	}
+}
+
+// traceThreads dooms the answers that have any mark of a telling, after a turn of their thread that had it. Then come the notes.
+func (ms *Memories) traceThreads(ctx context.Context, t *trace, telling sought) error {
+	since := map[string]int{} // by a thread's tag: the first turn that had it
 	for _, d := range t.doomed {
-		if d.Type == Message {
-			since[d.Source.Thread] = min(cmp.Or(since[d.Source.Thread], d.Source.Turn), d.Source.Turn)
+		if tag := threadTag(d.Source.Thread); d.Type == Message {
+			since[tag] = min(cmp.Or(since[tag], d.Source.Turn), d.Source.Turn)
 		}
 	}
-	for _, m := range others {
-		if first, had := since[m.Source.Thread]; had && m.Source.Turn > first && t.doom(m, LostAnswer) {
-			t.echoes(s, m.ID, marks)
-		}
+	answers, err := ms.words.Overlap(ctx, telling.terms, slices.Collect(maps.Keys(since)))
+	if err != nil {
+		return err
 	}
-	t.notesOf(s, marks)
+	return ms.store.View(func(s *store.Snapshot) error {
+		for _, answer := range answers {
+			m, _ := load(s, strings.TrimSuffix(answer.ID, answerPart))
+			if m.Source.Turn > since[threadTag(m.Source.Thread)] && m.adds(telling.marks) && t.doom(m, LostAnswer) {
+				t.echoes(s, m.ID, telling.marks)
+			}
+		}
+		t.notesOf(s, telling.marks)
+		return nil
+	})
 }
 
 // notesOf dooms the notes that were drawn from a repetition, and mostly consist of it or have one of its figures.

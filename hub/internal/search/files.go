@@ -15,8 +15,8 @@ import (
 	"slices"
 )
 
-// format must change with the files' layout, and with how text becomes terms.
-const format = 1
+// format must change with the files' layout, with how text becomes terms, and with the tags that a Source gives.
+const format = 2
 
 const manifestName = "manifest"
 

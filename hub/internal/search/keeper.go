@@ -42,11 +42,10 @@ type reply struct {
 
 func (k *keeper) run(ctx context.Context, requests <-chan request) {
 	commits := background.NewSignal()
-	follower, err := k.data.Follow(k.source.Stream, 0, commits)
-	if err != nil {
+	if stop, err := k.data.Notify(k.source.Stream, commits); err != nil {
 		k.log.Error("search: only searches will update the index", "error", err)
 	} else {
-		defer follower.Close()
+		defer stop()
 	}
 	defer k.close()
 

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"slices"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
@@ -58,28 +59,20 @@ type Hit struct {
 type Index struct {
 	source   Source
 	requests chan request
-	stop     context.CancelFunc
-	stopped  chan struct{}
+	keeping  *background.Group
 }
 
 // Open starts an index in the background. It may delete anything in dir, and makes
 // dir only once there is something to keep. Close the index before the store.
 func Open(dir string, data *store.Store, source Source, log *slog.Logger) *Index {
-	ctx, stop := context.WithCancel(context.Background())
-	x := &Index{source: source, requests: make(chan request), stop: stop, stopped: make(chan struct{})}
+	x := &Index{source: source, requests: make(chan request), keeping: background.NewGroup(context.Background())}
 	k := &keeper{dir: dir, data: data, source: source, log: log.With("index", source.Stream)}
-	go func() {
-		defer close(x.stopped)
-		k.run(ctx, x.requests)
-	}()
+	x.keeping.Go(func(ctx context.Context) { k.run(ctx, x.requests) })
 	return x
 }
 
 // Close saves the index and stops it. Searches then fail with store.ErrClosed.
-func (x *Index) Close() {
-	x.stop()
-	<-x.stopped
-}
+func (x *Index) Close() { x.keeping.Stop() }
 
 // Search gives the best hits first, and equal ones by ID. It first waits until
 // the index has all that was committed before the call.
@@ -119,7 +112,7 @@ func (x *Index) ask(ctx context.Context, rank func(*ranking) ([]Hit, error)) ([]
 	replies := make(chan reply, 1)
 	select {
 	case x.requests <- request{ctx, rank, replies}:
-	case <-x.stopped:
+	case <-x.keeping.Context().Done():
 		return nil, store.ErrClosed
 	case <-ctx.Done():
 		return nil, ctx.Err()

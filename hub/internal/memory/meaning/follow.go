@@ -65,13 +65,14 @@ func (x *Index) Behind(s *store.Snapshot) int {
 // run calls the model only while there is something to embed.
 func (x *Index) run(ctx context.Context) {
 	news := background.NewSignal()
-	follower, err := x.store.Follow(x.source.Stream, 0, news)
+	stop, err := x.store.Notify(x.source.Stream, news)
 	if err != nil {
 		x.report(err)
 		return
 	}
-	defer follower.Close()
-	for wait := time.Second; ctx.Err() == nil; {
+	defer stop()
+	fresh := background.BackOff{First: time.Second, Last: 5 * time.Minute}
+	for pauses := fresh; ctx.Err() == nil; {
 		files := x.config.Now()
 		m, space := settings(files)
 		var retry <-chan time.Time
@@ -81,8 +82,8 @@ func (x *Index) run(ctx context.Context) {
 			wake = nil
 		} else if more, err := x.advance(ctx, m, space); err != nil && ctx.Err() == nil {
 			x.report(err)
-			wake, retry, wait = nil, time.After(wait), min(2*wait, 5*time.Minute)
-		} else if wait = time.Second; more {
+			wake, retry = nil, time.After(pauses.After(0))
+		} else if pauses = fresh; more {
 			continue
 		}
 		select {

@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/model"
 	"github.com/hubbub/hubbub/hub/internal/store"
@@ -45,10 +45,9 @@ type Index struct {
 	source Source
 	log    *slog.Logger
 
-	table   atomic.Pointer[table]
-	fault   atomic.Pointer[fault]
-	stop    context.CancelFunc
-	running sync.WaitGroup
+	table atomic.Pointer[table]
+	fault atomic.Pointer[fault]
+	stop  func()
 }
 
 type fault struct {
@@ -58,17 +57,13 @@ type fault struct {
 
 // Open starts an index in the background. Close it before the store.
 func Open(data *store.Store, live *config.Live, models *model.Client, source Source, log *slog.Logger) *Index {
-	ctx, stop := context.WithCancel(context.Background())
-	x := &Index{store: data, config: live, models: models, source: source, log: log, stop: stop}
-	x.running.Go(func() { x.run(ctx) })
+	x := &Index{store: data, config: live, models: models, source: source, log: log}
+	x.stop = background.Start(x.run)
 	return x
 }
 
 // Close stops the index, and waits for it.
-func (x *Index) Close() {
-	x.stop()
-	x.running.Wait()
-}
+func (x *Index) Close() { x.stop() }
 
 // settings gives the model, and the name of the space that its vectors lie in, which is empty if there is none.
 func settings(files *config.Config) (m config.Model, space string) {

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 // sentences cuts a text after each line and each full stop. The libraries that follow Unicode's rules take quadratic time for a run of spaces.
@@ -26,10 +28,10 @@ func sentences(text string) iter.Seq[string] {
 }
 
 // Nearest gives the sentence of a text that has most of some words.
-func Nearest(text string, words Words) (nearest string) {
+func Nearest(text string, wanted Words) (nearest string) {
 	most := -1
 	for sentence := range sentences(text) {
-		if shared := WordsOf(sentence).Shared(words); shared > most {
+		if shared := WordsOf(sentence).Shared(wanted); shared > most {
 			most, nearest = shared, sentence
 		}
 	}
@@ -52,7 +54,7 @@ func Asks(text string) bool {
 
 // Plain is the same for names and texts that count as one: those that differ only in case, spacing and a last full stop.
 func Plain(text string) string {
-	return strings.TrimRight(strings.Join(strings.Fields(strings.ToLower(text)), " "), ".!。！")
+	return strings.TrimRight(words.OneLine(strings.ToLower(text)), ".!。！")
 }
 
 // Redact gives a text without the sentences that quote another, and reports whether any do.

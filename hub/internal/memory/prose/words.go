@@ -47,6 +47,11 @@ func (w Words) Without(other Words) Words {
 	return w.where(func(word string) bool { return !other[word] })
 }
 
+// Among gives those that a list has.
+func (w Words) Among(list []string) Words {
+	return w.where(func(word string) bool { return slices.Contains(list, word) })
+}
+
 // Figures gives those that have a digit, and are too long to be there by chance.
 func (w Words) Figures() Words {
 	return w.where(func(word string) bool { return len(word) > 2 && strings.ContainsAny(word, "0123456789") })
