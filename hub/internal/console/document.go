@@ -3,17 +3,15 @@ package console
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"regexp"
-	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/a-h/templ"
 
 	"github.com/hubbub/hubbub/hub/internal/console/markdown"
 	"github.com/hubbub/hubbub/hub/internal/document"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 // The views of a document.
@@ -27,27 +25,25 @@ const (
 // paper is one version of a document, in one view.
 type paper struct {
 	document.Content
-	owner    document.Project
-	versions []document.Version
-	view     string
-	diff     document.Diff
-	deleted  bool
+	document.History
+	owner document.Project
+	view  string
+	diff  document.Diff
 }
 
 func (v *visit) document() (_ page, err error) {
 	ref, query := document.Ref{DocID: document.ID(v.item)}, v.url.Query()
 	p := paper{view: cmp.Or(query.Get("view"), rendered)}
-	standing := func() (versions []document.Version, deleted bool, err error) {
-		versions, _, err = v.Documents.Versions(v.who, ref, 0, math.MaxInt)
-		listed, _, _ := v.Documents.ListFrom(v.who, ref.DocID.Project(), ref.DocID.Name(), 1) // It fails only if that has.
-		return versions, !slices.ContainsFunc(listed, func(doc document.Listed) bool { return doc.DocID == ref.DocID }), err
+	listed := 1
+	if p.view == history {
+		listed = 500
 	}
-	if p.versions, p.deleted, err = standing(); err != nil {
+	if p.History, err = v.Documents.History(v.who, ref, listed); err != nil {
 		return page{}, err
 	}
 	number, _ := strconv.Atoi(query.Get("version"))
-	if p.deleted {
-		number = cmp.Or(number, p.versions[len(p.versions)-1].Number)
+	if p.Deleted {
+		number = cmp.Or(number, p.Newest[0].Number)
 	}
 	var errs [3]error
 	p.Content, errs[0] = v.Documents.Get(v.who, ref, number)
@@ -57,8 +53,8 @@ func (v *visit) document() (_ page, err error) {
 	}
 	follow := func() error {
 		return v.onChange(v.ctx, func() (bool, error) {
-			versions, deleted, _ := standing() // Opening it anew shows the failure.
-			return !slices.Equal(versions, p.versions) || deleted != p.deleted, nil
+			now, failure := v.Documents.History(v.who, ref, 1) // Opening it anew shows the failure.
+			return failure != nil || now.Newest[0].Number != p.Newest[0].Number || now.Latest != p.Latest || now.Deleted != p.Deleted, nil
 		})
 	}
 	return page{title: p.owner.Name + "/" + ref.DocID.Name(), body: documentPage(p), follow: follow}, cmp.Or(errs[:]...)
@@ -71,7 +67,7 @@ func viewOf(id document.ID, view string, number int) string {
 }
 
 // shownOf is as much of a text as a page takes.
-func shownOf(text string) string { return strings.ToValidUTF8(text[:min(len(text), 512<<10)], "") }
+func shownOf(text string) string { return words.Cut(text, 512<<10) }
 
 // structured matches the start of JSON, or of YAML, which Markdown would garble.
 var structured = sync.OnceValue(func() *regexp.Regexp {

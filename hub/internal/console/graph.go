@@ -85,14 +85,6 @@ func bend(from, to, y int) string {
 
 func head(x, y int) string { return fmt.Sprintf("M%d %dl4 5 4-5", x-4, y-5) }
 
-// clipped fits a label into a box.
-func clipped(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-1]) + "…"
-	}
-	return text
-}
-
 // caption says how far a step is or, until it has begun, what it does.
 func (b box) caption() string {
 	switch {

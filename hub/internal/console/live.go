@@ -1,9 +1,7 @@
 package console
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"net/http"
 	"net/url"
 	"sync"
@@ -14,6 +12,8 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/api"
 	"github.com/hubbub/hubbub/hub/internal/auth"
+	"github.com/hubbub/hubbub/hub/internal/background"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 const (
@@ -78,36 +78,30 @@ type tab struct {
 }
 
 func (t *tab) write(f frame) error {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(f); err != nil {
+	text, err := words.JSON(f)
+	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(t.ctx, writeTimeout)
 	defer cancel()
-	return t.socket.Write(ctx, websocket.MessageText, text.Bytes())
+	return t.socket.Write(ctx, websocket.MessageText, text)
 }
 
 // show keeps a page live, until leave is called. If that fails, the tab starts afresh.
 func (t *tab) show(number int, address *url.URL) (leave func()) {
-	ctx, cancel := context.WithCancel(t.ctx)
-	v := &visit{console: t.console, ctx: ctx, who: t.who, url: address}
+	work := background.NewGroup(t.ctx)
+	v := &visit{console: t.console, ctx: work.Context(), who: t.who, url: address}
 	v.send = func(f frame) error {
 		f.Visit, f.Path = number, v.url.RequestURI()
 		return t.write(f)
 	}
-	var work sync.WaitGroup
-	work.Go(func() {
+	work.Go(func(ctx context.Context) {
 		if err := v.stay(); ctx.Err() == nil {
 			t.log.Debug("a console page has stopped", "page", address.Path, "error", err)
 			t.close()
 		}
 	})
-	return func() {
-		cancel()
-		work.Wait()
-	}
+	return work.Stop
 }
 
 // stay sends the whole page, and again whenever it differs. So a tab that reconnects needs no cursor.
@@ -136,19 +130,12 @@ func (c *console) onChange(ctx context.Context, do func() (done bool, err error)
 			return err
 		}
 		// Resting longer after a costly page keeps its share of the hub's time small.
-		pause(ctx, max(rest, 10*min(time.Since(began), look)))
+		background.Sleep(ctx, max(rest, 10*min(time.Since(began), look)))
 		select {
 		case <-changed:
 		case <-time.After(look):
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-	}
-}
-
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
 	}
 }

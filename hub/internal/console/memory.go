@@ -7,6 +7,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/memory"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 // card is a memory as a page shows it.
@@ -91,7 +92,7 @@ func (c card) warning() string {
 	if !c.isNote() {
 		also = "The notes that were drawn from it, and the messages and answers that repeat it, leave memory too"
 	}
-	return "Forget “" + clipped(c.Text, 80) + "”? " + also + ", while the thread’s transcript stays. This cannot be undone."
+	return "Forget “" + words.Shorten(c.Text, 80) + "”? " + also + ", while the thread’s transcript stays. This cannot be undone."
 }
 
 // dueText is in the hub's zone, in which the hub reads it.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/memory"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 // relations is a part of a shelf's graph, with the text of its notes.
@@ -30,7 +31,7 @@ func (v *visit) relations(s shelf) (page, error) {
 	for _, e := range graph.Edges {
 		if r.notes[e.Note] == "" {
 			note, _, noteErr := v.kept(e.Note)
-			r.notes[e.Note], err = clipped(note.Text, 140), cmp.Or(err, noteErr)
+			r.notes[e.Note], err = words.Shorten(note.Text, 140), cmp.Or(err, noteErr)
 		}
 	}
 	return page{title: s.title(), body: relationsPage(s, r)}, err

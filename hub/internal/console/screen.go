@@ -9,6 +9,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/hubbub/hubbub/hub/internal/background"
 	"github.com/hubbub/hubbub/hub/internal/console/markdown"
 )
 
@@ -67,7 +68,7 @@ func (s *screen) flush() error {
 
 // pace sends what has gathered, and lets more gather.
 func (s *screen) pace() error {
-	defer pause(s.ctx, frameTime)
+	defer background.Sleep(s.ctx, frameTime)
 	return s.flush()
 }
 

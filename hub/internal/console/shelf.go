@@ -2,13 +2,10 @@ package console
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
-	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/memory"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
-	"github.com/hubbub/hubbub/hub/internal/store"
 )
 
 const memoriesListed, memoriesFound = 50, 30
@@ -20,7 +17,6 @@ type shelf struct {
 	closed  string
 	writers []string
 	status  memory.Status
-	newest  []memory.Memory
 }
 
 func (s shelf) team() bool { return s.name == memory.Team }
@@ -35,15 +31,7 @@ func (s shelf) title() string {
 func shelfPath(name string, view ...string) string { return at("memory", name) + at(view...) }
 
 func (v *visit) shelves() (page, error) {
-	agents, err := v.Agents.Agents(v.who)
-	var shelves []shelf
-	for _, a := range append(agents, agent.Agent{Name: memory.Team}) {
-		s, shelfErr := v.shelfOf(a.Name)
-		newest, _, listErr := v.Memories.List(v.who, a.Name, memory.Note, store.Page{Limit: 20})
-		newest = slices.DeleteFunc(newest, func(m memory.Memory) bool { return m.CorrectedBy != "" })
-		s.newest = newest[:min(len(newest), 1)]
-		shelves, err = append(shelves, s), cmp.Or(err, shelfErr, listErr)
-	}
+	shelves, err := v.Memories.Shelves(v.who)
 	return page{body: shelvesPage(shelves)}, err
 }
 

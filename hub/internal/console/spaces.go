@@ -19,7 +19,7 @@ func (v *visit) space() (page, error) {
 		hits, searchErr := v.Documents.Search(v.ctx, v.who, document.Query{Space: v.item, Text: query, Limit: 50})
 		return page{title: query, body: searchPage(space, query, hits, searchErr)}, err
 	}
-	overview, err := v.Documents.Overview(v.who, v.item)
+	overview, err := v.Documents.Glance(v.who, v.item, 12)
 	return page{title: overview.Name, body: spacePage(overview)}, err
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/console/markdown"
 	"github.com/hubbub/hubbub/hub/internal/conversation"
 	"github.com/hubbub/hubbub/hub/internal/document"
+	"github.com/hubbub/hubbub/hub/internal/words"
 )
 
 // toneOf gives the colour of a state, a verdict or a status.
@@ -81,9 +82,8 @@ func code(text string) templ.Component {
 // excerpt is code for a result, of which a page needs only the start. A JSON string is shown as its text.
 func excerpt(text string) templ.Component {
 	const most = 8 << 10
-	_ = json.Unmarshal([]byte(text), &text)
-	if len(text) > most {
-		text = strings.ToValidUTF8(text[:most], "") + "\n… `hubbub run show` has the rest."
+	if text = words.OfJSON(text); len(text) > most {
+		text = words.Cut(text, most) + "\n… `hubbub run show` has the rest."
 	}
 	return code(text)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/hubbub/hubbub/hub/internal/refusal"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/hub/internal/workflow"
 )
 
@@ -67,7 +68,7 @@ func shownValue(value json.RawMessage) templ.Component {
 	const most = 32 << 10
 	var text string
 	if len(value) > most {
-		return code(strings.ToValidUTF8(string(value[:most]), "") + "\n… `hubbub workflow show` has the rest.")
+		return code(words.Cut(string(value[:most]), most) + "\n… `hubbub workflow show` has the rest.")
 	} else if value[0] == '"' && json.Unmarshal(value, &text) == nil {
 		return prose(text)
 	}
