@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/protocol/wire"
 )
@@ -52,7 +53,7 @@ func (id ID) check() error {
 		return InvalidDocID.Errorf("a config needs a variant: config/dev, config/test or config/prod")
 	case variant == nil:
 	case !wire.ValidName(*variant):
-		return InvalidDocID.Errorf(`%.80q cannot be a variant: use up to %d bytes of letters, digits, "-", "_" and "."`, *variant, wire.MaxName)
+		return InvalidDocID.Errorf("%.80q cannot be a variant: use %s", *variant, config.NameRule)
 	case *variant == "versions" || *variant == "diff":
 		return InvalidDocID.Errorf("a variant cannot be named %s, which is a path of the API", *variant)
 	}

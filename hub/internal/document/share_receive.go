@@ -164,7 +164,7 @@ func (d *Documents) decide(_ context.Context, who auth.Caller, q approval.Approv
 	return d.store.Update(func(tx *store.Tx) error {
 		var sh share
 		if tx.Get(sharePrefix+q.Subject, &sh); sh.State != Offered {
-			return refusal.Conflict.Errorf("that offer has just been answered or withdrawn")
+			return approval.ErrAnswered
 		} else if !yes {
 			d.end(tx, sh, "a person declined it")
 			who.Audit(tx, "decline share", sh.Name+" from "+sh.Peer)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"slices"
 
 	"github.com/hubbub/hubbub/hub/internal/background"
@@ -63,7 +62,7 @@ func (d *Documents) carry(ctx context.Context, id string) error {
 	if err == nil && sh.Outgoing && sh.State == Active {
 		err = d.feed(ctx, &sh)
 	}
-	if _, refused := errors.AsType[*peer.RefusedError](err); !refused && !errors.Is(err, peer.ErrRemoved) {
+	if !peer.Ended(err) {
 		return err
 	}
 	return d.edit(&sh, func(tx *store.Tx) {
@@ -88,13 +87,13 @@ func (d *Documents) edit(sh *share, change func(*store.Tx)) error {
 // deliver sends what the peer lacks of this side's stream.
 func (d *Documents) deliver(ctx context.Context, sh *share) error {
 	stream := sh.stream(sh.Outgoing)
-	head, err := store.Read(d.store, func(s *store.Snapshot) (uint64, error) { return s.Head(stream).Seq, nil })
-	if err != nil || head == sh.Delivered {
+	head, err := d.store.Head(stream)
+	if err != nil || head.Seq == sh.Delivered {
 		return err
 	} else if err := d.peers.Send(ctx, sh.PeerID, stream, stream); err != nil {
 		return err
 	}
-	return d.edit(sh, func(*store.Tx) { sh.Delivered = head })
+	return d.edit(sh, func(*store.Tx) { sh.Delivered = head.Seq })
 }
 
 // feed follows the project's changes. A version enters the log only once the peer has its body, so
