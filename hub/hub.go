@@ -137,7 +137,7 @@ func (h *Hub) open(c Config) error {
 	doors := api.Doors{Pages: http.NotFoundHandler(), MCP: http.NotFoundHandler(), A2A: http.NotFoundHandler()}
 	if err == nil && !c.Brief {
 		err = h.start(&parts, home, data, log)
-		doors = api.Doors{Pages: console.New(parts, data, log), MCP: mcp.New(parts, log), A2A: a2a.New(parts, log)}
+		doors = api.Doors{Pages: console.New(parts, log), MCP: mcp.New(parts, log), A2A: a2a.New(parts, log)}
 	} else if err == nil && c.WithMemories {
 		h.openMemories(&parts, home)
 	}

@@ -28,8 +28,8 @@ type console struct {
 }
 
 // New gives the handler of all that is outside the API. Its caller has checked Host and Origin.
-func New(parts api.Parts, data *store.Store, log *slog.Logger) http.Handler {
-	c := &console{parts, data, log}
+func New(parts api.Parts, log *slog.Logger) http.Handler {
+	c := &console{parts, parts.Store, log}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /assets/{file}", serveAsset)
 	mux.HandleFunc("GET /live", c.live)

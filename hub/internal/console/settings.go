@@ -23,7 +23,7 @@ func (v *visit) settings() (page, error) {
 	s := settings{session: v.Tokens.Current(v.who), admin: v.admin()}
 	var errs [5]error
 	s.status, errs[0] = v.Status(v.who)
-	s.secrets, errs[1] = v.Plugins.Secrets.List(v.who)
+	s.secrets, errs[1] = v.Secrets.List(v.who)
 	s.standings, errs[2] = v.Tools.Standings(v.who)
 	if s.admin {
 		s.models, errs[3] = v.Setup.ListModels(v.who)

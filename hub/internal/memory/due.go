@@ -1,10 +1,10 @@
 package memory
 
 import (
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/words"
 )
@@ -13,7 +13,6 @@ var (
 	// No layout has the day or the month first as a number, since 03/04 means two dates.
 	dates  = []string{"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006"}
 	clocks = []string{"15:04", "15:04:05", "3:04PM", "3PM"}
-	units  = map[string]time.Duration{"SECOND": time.Second, "MIN": time.Minute, "MINUTE": time.Minute, "HOUR": time.Hour, "D": day, "DAY": day, "W": 7 * day, "WEEK": 7 * day}
 )
 
 // parseDue reads a time in the zone of now. A date alone means nine in the morning, and no text no time.
@@ -22,8 +21,8 @@ func parseDue(written string, now time.Time) (time.Time, error) {
 	text = words.OneLine(text)
 	if text == "" {
 		return time.Time{}, nil
-	} else if wait, ok := parseWait(strings.TrimPrefix(text, "IN ")); ok {
-		return now.Add(wait).Truncate(time.Second).UTC(), nil
+	} else if wait := new(config.Duration); wait.UnmarshalText([]byte(strings.TrimPrefix(text, "IN "))) == nil {
+		return now.Add(time.Duration(*wait)).Truncate(time.Second).UTC(), nil
 	}
 	for word, days := range map[string]int{"TODAY": 0, "TOMORROW": 1} {
 		if clock, ok := strings.CutPrefix(text, word); ok {
@@ -44,15 +43,4 @@ func parseDue(written string, now time.Time) (time.Time, error) {
 		}
 	}
 	return time.Time{}, refusal.Invalid.Errorf("%.60q is not a time that is due; write the year first, as in %q, or \"tomorrow 9:00\" or \"in 2h\"", written, now.Format("2006-01-02 15:04"))
-}
-
-func parseWait(text string) (time.Duration, bool) {
-	text = strings.ReplaceAll(text, " ", "")
-	if wait, err := time.ParseDuration(strings.ToLower(text)); err == nil {
-		return wait, wait > 0
-	}
-	name := strings.TrimLeft(text, "0123456789")
-	count, err := strconv.Atoi(strings.TrimSuffix(text, name))
-	unit, known := units[strings.TrimSuffix(name, "S")]
-	return time.Duration(count) * unit, err == nil && known && count > 0 && count <= 10_000
 }

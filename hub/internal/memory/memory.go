@@ -42,7 +42,7 @@ func Open(indexDir string, agents *agent.Runner, inbox *approval.Inbox, timers *
 	agents.Recall = ms.recall
 	timers.Own(reminderTimer, ms.remind)
 	timers.Own(reflectTimer, ms.reflectWhenDue)
-	inbox.Own(ms.dismiss, approval.Reminder)
+	inbox.Own(inbox.Dismiss, approval.Reminder)
 	return ms
 }
 

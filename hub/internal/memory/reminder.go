@@ -6,7 +6,6 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/approval"
-	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/schedule"
 	"github.com/hubbub/hubbub/hub/internal/store"
 )
@@ -40,14 +39,6 @@ func (ms *Memories) remind(_ context.Context, timer schedule.Timer) error {
 				n.Reminder = approval.Ask(tx, approval.Approval{Kind: approval.Reminder, Title: title, Detail: n.Text, Agent: n.Agent, Subject: n.ID})
 			})
 		}
-		return nil
-	})
-}
-
-// dismiss is the approval.Decider of reminders. Either answer only takes one out of the inbox.
-func (ms *Memories) dismiss(_ context.Context, _ auth.Caller, question approval.Approval, _ bool, _ approval.Answer) error {
-	return ms.store.Update(func(tx *store.Tx) error {
-		approval.Withdraw(tx, question.ID)
 		return nil
 	})
 }

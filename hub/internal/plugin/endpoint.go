@@ -69,9 +69,9 @@ func (h *Host) point(who auth.Caller, r *record, hostsBefore []string, changed m
 		e, name := changed[key], r.Name+"."+key
 		more := capability.Grant{Secrets: map[string]contract.Slot{name: {Origin: e.origin.String(), Setting: key}}}
 		if grant = grant.Without(more); e.whole != "" {
-			_, err = h.Secrets.Set(who, name, e.whole)
-		} else if more.Secrets = nil; h.Secrets.Value(name) != "" {
-			_, err = h.Secrets.Remove(who, name)
+			_, err = h.hub.Secrets.Set(who, name, e.whole)
+		} else if more.Secrets = nil; h.hub.Secrets.Value(name) != "" {
+			_, err = h.hub.Secrets.Remove(who, name)
 		}
 		if err != nil {
 			return nil, err
@@ -88,7 +88,7 @@ func (h *Host) point(who auth.Caller, r *record, hostsBefore []string, changed m
 func (h *Host) forgetEndpoints(who auth.Caller, r record) {
 	for key := range r.Values {
 		if r.isEndpoint(key) {
-			_, _ = h.Secrets.Remove(who, r.Name+"."+key) // Most have none.
+			_, _ = h.hub.Secrets.Remove(who, r.Name+"."+key) // Most have none.
 		}
 	}
 }

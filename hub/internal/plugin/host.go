@@ -11,7 +11,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/plugin/capability"
 	"github.com/hubbub/hubbub/hub/internal/plugin/wasm"
@@ -32,9 +31,6 @@ type record struct {
 
 // Host runs the plugins. Each starts when it is first used.
 type Host struct {
-	// Secrets also keeps what follows the host in a plugin's endpoints.
-	Secrets *auth.Secrets
-
 	hub     *capability.Hub
 	log     *slog.Logger
 	memory  int64
@@ -55,7 +51,7 @@ type Host struct {
 
 // Open learns the plugins, and runs none. It tells changed of them, now and after each change.
 func Open(hub *capability.Hub, log *slog.Logger, changed func(Catalog, []tool.Tool)) (*Host, error) {
-	h := &Host{Secrets: hub.Secrets, hub: hub, log: log, changed: changed, memory: int64(hub.Config.Now().Limits.PluginMemory), plugins: map[string]*loaded{}}
+	h := &Host{hub: hub, log: log, changed: changed, memory: int64(hub.Config.Now().Limits.PluginMemory), plugins: map[string]*loaded{}}
 	h.bundle = wasm.New(wasm.Config{Code: bundledModule, Cache: h.wasmCache(), Memory: h.memory, Trusted: true})
 	records, err := h.records()
 	if err != nil {

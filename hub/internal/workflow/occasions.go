@@ -16,6 +16,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/plugin/capability"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 	"github.com/hubbub/hubbub/hub/internal/store"
+	"github.com/hubbub/hubbub/hub/internal/words"
 	"github.com/hubbub/hubbub/hub/internal/workflow/template"
 )
 
@@ -105,7 +106,7 @@ func (w *Workflows) changed(t config.Trigger, body []byte) (*occasion, error) {
 		diff = document.Diff{}
 	}
 	readers, sharesErr := d.Readers(change.DocID, change.Version)
-	clip := func(text string) string { return strings.ToValidUTF8(text[:min(len(text), maxText)], "") }
+	clip := func(text string) string { return words.Cut(text, maxText) }
 	name := project.Name + "/" + change.DocID.Name()
 	return &occasion{
 		by: "a change of " + name, request: fmt.Sprintf("%s has changed to version %d.", name, change.Version),

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"sync"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 
 	"github.com/hubbub/hubbub/hub/internal/auth"
 	"github.com/hubbub/hubbub/hub/internal/background"
+	"github.com/hubbub/hubbub/hub/internal/outbound"
 	"github.com/hubbub/hubbub/hub/internal/secret"
 	"github.com/hubbub/hubbub/hub/internal/version"
 	"github.com/hubbub/hubbub/hub/internal/words"
@@ -127,8 +127,5 @@ func (l *link) close() (lastWords string) {
 
 // explain gives an error as one short line with no secret in it.
 func (l *link) explain(err error) string {
-	if failure, ok := errors.AsType[*url.Error](err); ok { // It quotes the URL, whose path may be a key.
-		err = failure.Err
-	}
-	return fmt.Sprintf("%.400s", words.OneLine(l.scrub.String(err.Error())))
+	return fmt.Sprintf("%.400s", words.OneLine(l.scrub.String(outbound.Cause(err).Error())))
 }
