@@ -39,10 +39,16 @@ func TestScripts(t *testing.T) { runScripts(t, "testdata") }
 // A hub with default settings speaks on every interface, and a disk must be small to fill,
 // so these run with a network and mounts of their own.
 func TestIsolatedScripts(t *testing.T) {
+	if isolated(t) {
+		runScripts(t, "testdata/isolated")
+	}
+}
+
+// isolated reports whether the test has a network and mounts of its own. If not, it runs it again with them.
+func isolated(t *testing.T) bool {
 	const inside = "HUBBUB_TEST_ISOLATED"
 	if os.Getenv(inside) != "" {
-		runScripts(t, "testdata/isolated")
-		return
+		return true
 	}
 	isolate := []string{"--net", "--mount"}
 	if os.Geteuid() != 0 {
@@ -52,12 +58,13 @@ func TestIsolatedScripts(t *testing.T) {
 		missing(t, "network namespaces, by unshare and ip")
 	}
 	cmd := exec.Command("unshare", append(isolate, "sh", "-c", `mount -t tmpfs none /run && ip link set lo up && exec "$@"`, "sh",
-		os.Args[0], "-test.run=^TestIsolatedScripts$", "-test.v", "-test.timeout=3m")...)
+		os.Args[0], "-test.run=^"+strings.ReplaceAll(t.Name(), "/", "$/^")+"$", "-test.v", "-test.timeout=3m")...)
 	cmd.Env = append(os.Environ(), fmt.Sprint(inside, "=", os.Geteuid()))
 	output, err := cmd.CombinedOutput()
 	if t.Log(string(output)); err != nil {
 		t.Fatal(err)
 	}
+	return false
 }
 
 // missing skips a test that needs something, except in CI, which must have it.

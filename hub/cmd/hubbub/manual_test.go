@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"maps"
 	"net"
 	"net/http"
@@ -9,7 +8,6 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -68,29 +66,6 @@ func TestTheManualWorksAsWritten(t *testing.T) {
 	for start := range excused {
 		t.Errorf("no page has a command that starts with %q", start)
 	}
-}
-
-// isolated reports whether the test has a network and mounts of its own. If not, it runs it again with them.
-func isolated(t *testing.T) bool {
-	const inside = "HUBBUB_TEST_ISOLATED"
-	if os.Getenv(inside) != "" {
-		return true
-	}
-	isolate := []string{"--net", "--mount"}
-	if os.Geteuid() != 0 {
-		isolate = append(isolate, "--map-root-user")
-	}
-	if runtime.GOOS != "linux" || exec.Command("unshare", append(isolate, "ip", "link", "add", "probe", "type", "bridge")...).Run() != nil {
-		missing(t, "network namespaces, by unshare and ip")
-	}
-	cmd := exec.Command("unshare", append(isolate, "sh", "-c", `mount -t tmpfs none /run && ip link set lo up && exec "$@"`, "sh",
-		os.Args[0], "-test.run=^"+strings.ReplaceAll(t.Name(), "/", "$/^")+"$", "-test.v", "-test.timeout=3m")...)
-	cmd.Env = append(os.Environ(), fmt.Sprint(inside, "=", os.Geteuid()))
-	output, err := cmd.CombinedOutput()
-	if t.Log(string(output)); err != nil {
-		t.Fatal(err)
-	}
-	return false
 }
 
 // follow takes a page's steps, after the fixture that all pages share and its own, if it has one.
