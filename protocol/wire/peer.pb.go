@@ -6,9 +6,8 @@ package wire
 
 import (
 	fmt "fmt"
-	io "io"
-
 	protobuf_go_lite "github.com/aperturerobotics/protobuf-go-lite"
+	io "io"
 )
 
 // The frames that two hubs exchange over QUIC.
