@@ -33,7 +33,7 @@
     - {do: settings, want: {edition: first, count: 1, names: []}}
     - {api: POST /plugins/probe/settings, body: {count: "3", names: "007, b"}}
     - {do: settings, want: {count: 3, names: ["007", b]}}
-    - {api: POST /plugins/probe/settings, body: {count: "0"}, fails: "count: .*minimum"}
+    - {api: POST /plugins/probe/settings, body: {count: "0"}, fails: "count: .*1"}
     - {api: POST /plugins/probe/settings, body: {cuont: "1"}, fails: did you mean "count"}
     - install: {settings: {city: {type: string}}}
     - {do: settings, fails: city is not set; run `hubbub plugin set probe city=VALUE`}

@@ -50,7 +50,7 @@ func TestNewerStoreIsRefusedAndItsHomeUntouched(t *testing.T) {
 	}
 }
 
-// The saved homes are never made again: each stands for those that people have.
+// Once its format is released, a saved home is never made again: it stands for those that people have.
 func TestSavedHomesKeepOpening(t *testing.T) {
 	t.Parallel()
 	for path, save := range map[string]func(*node) []byte{

@@ -236,7 +236,7 @@ func (h *Hub) start(parts *api.Parts, home config.Home, data *store.Store, log *
 	h.onClose(parts.Tasks.Close)
 	h.onClose(files.Watch())
 	h.onClose(parts.Inbox.Notify(files, log))
-	for _, start := range []func() error{parts.Documents.Upgrade, parts.Workflows.Recover, parts.Agents.Recover, parts.Tasks.Recover, parts.Peers.Start, parts.Conversations.Continue, parts.Documents.Continue, parts.Workflows.Continue} {
+	for _, start := range []func() error{parts.Workflows.Recover, parts.Agents.Recover, parts.Tasks.Recover, parts.Peers.Start, parts.Conversations.Continue, parts.Documents.Continue, parts.Workflows.Continue} {
 		if err := start(); err != nil {
 			return err
 		}

@@ -30,7 +30,7 @@ func TestVersionThatAShareLeavesOutIsSharedWithNobody(t *testing.T) {
 
 func TestMisspelledFieldFailsItsStepAndAsksNobody(t *testing.T) {
 	ada := newNode(t, "ada", accepting, nil)
-	id := ada.execute(`steps: [{id: pay, approval: "Pay at ${{ trigger.tiem }}?"}]`, "")
-	contains(t, ada.reaches(id, workflow.Failed), `no field "tiem" (did you mean "time"?)`)
+	id := ada.execute(`steps: [{id: pay, approval: "Pay at ${{ trigger.tyme }}?"}]`, "")
+	contains(t, ada.reaches(id, workflow.Failed), `no field "tyme" (did you mean "time"?)`)
 	contains(t, ada.request("GET /api/approvals", ""), "!Pay")
 }

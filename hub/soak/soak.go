@@ -30,7 +30,7 @@ type soak struct {
 func newSoak(ctx context.Context) *soak {
 	s := &soak{random: rand.New(rand.NewPCG(*seed, 0))}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
-	http.DefaultClient = &http.Client{Timeout: *patience, Transport: &http.Transport{DialContext: s.dial}}
+	http.DefaultTransport = &http.Transport{DialContext: s.dial, ResponseHeaderTimeout: *patience}
 	return s
 }
 

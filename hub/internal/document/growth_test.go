@@ -185,25 +185,3 @@ func TestGlanceCountsNoDeletedDocumentAndNoHiddenDraft(t *testing.T) {
 		}
 	}
 }
-
-func TestUpgradeKeepsEachSharesPlaceAndListsWhatIsUnread(t *testing.T) {
-	l := newLibrary(t)
-	id := ID(l.back.ID + "/api")
-	l.must(l.store.Update(func(tx *store.Tx) error {
-		for i, p := range []project{l.front, l.back, l.front, l.front, l.back, l.back} {
-			tx.AppendJSON(ChangeStream, Change{DocID: ID(p.ID + "/api")})
-			tx.AppendJSON(updatesPrefix+l.reader.ID, notice{DocID: id, Version: i + 1})
-		}
-		tx.Put(sharePrefix+"s", share{Share: Share{ID: "s", Project: l.back.ID, Outgoing: true, State: Active}, Before: 4, Cursor: 5})
-		return nil
-	}))
-	l.must(l.Upgrade())
-	l.must(l.Upgrade())
-	l.must(l.store.View(func(s *store.Snapshot) error {
-		sh, b := store.All[share](s, sharePrefix)[0], l.reader.backlog(s)
-		if next, _ := b.take(s, true); sh.Before != 1 || sh.Cursor != 2 || s.Head(changesPrefix+l.back.ID).Seq != 3 || next.last.Version != 6 {
-			t.Errorf("the share is %+v, and the update %+v", sh, next)
-		}
-		return nil
-	}))
-}

@@ -114,7 +114,7 @@ func (u use) search(in searching) ([]Hit, error) {
 func (u use) read(in paging) (map[string]any, error) {
 	const window = 24 << 10
 	found, err := u.Get(u.who, Ref{DocID: in.DocID}, in.Version)
-	owner, _ := u.Documents.Project(u.who, in.DocID.Project()) // Get has said why not.
+	owner, _ := u.Project(u.who, in.DocID.Project()) // Get has said why not.
 	rest := found.Text[min(in.Offset, len(found.Text)):]
 	end := min(window, len(rest))
 	for end < len(rest) && !utf8.RuneStart(rest[end]) {
