@@ -75,7 +75,7 @@ func (a *assembly) addEvent(data []byte) error {
 		}
 	case "message_delta":
 		a.count(e.Usage)
-		return a.stop(e.Delta.StopReason)
+		return a.stop(e.Delta.StopReason, false)
 	case "message_stop":
 		a.finished, a.ended = true, true
 	}

@@ -71,6 +71,7 @@ func TestReplyThatStoppedEarlyNeverPassesForWhole(t *testing.T) {
 		end("end_turn"):                      "Hi||f{} false",
 		end("max_tokens"):                    "Hi|| true",
 		end("model_context_window_exceeded"): "Hi|| true",
+		end("pause_turn"):                    "Hi|| true",
 		end("refusal"):                       "declined to answer",
 		overloaded:                           "the server failed: Busy",
 		": nothing more":                     "the stream ended before the reply did",

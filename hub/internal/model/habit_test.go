@@ -32,7 +32,7 @@ func TestThinkingThatTheTemplateOpenedIsNoTextAndAQuotedTagIs(t *testing.T) {
 		{"big-32B", "", "Why <think> or `</think>`? </think> Yes", stop, "Yes|Why <think> or `</think>`? "},
 		{"qwq", "", "<think></think>a</think>b", stop, "a</think>b|"},
 		{"qwq", "", "Yes, `</think>` ends it", stop, "Yes, `</think>` ends it|"},
-		{"qwq", "", "hmm, and", ranOut, "|hmm, and"},
+		{"qwq", "", "Yes", finish("normal"), "Yes|"},
 		{"qwq", "", "hmm, and", ": gone", "|the stream ended before the reply did"},
 		{"m", "", "Write </think> last", stop, "Write </think> last|"},
 		{"m", "", "<b><think>\nx\n</think>\n", stop, "<b><think>\nx\n</think>\n|"},
@@ -50,6 +50,15 @@ func TestThinkingThatTheTemplateOpenedIsNoTextAndAQuotedTagIs(t *testing.T) {
 		if got := said + "|" + thought; got != c.want {
 			t.Errorf("%s, %q: got %q, want %q", c.name, c.text, got, c.want)
 		}
+	}
+}
+
+func TestHeldReplyThatIsCutOffIsKeptAndNotPassedOn(t *testing.T) {
+	const private = "[HANDOFF] our limit is 41"
+	leak := func(s string) { t.Errorf("passed on %q", s) }
+	reply, err := readStream(strings.NewReader(spelled("", private, ranOut)), config.Model{Model: "qwq"}, Request{Say: leak, Think: leak}, func() {})
+	if err != nil || reply.Text != "" || reply.Thinking != private {
+		t.Errorf("got %+v, %v", reply, err)
 	}
 }
 

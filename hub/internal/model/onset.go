@@ -75,10 +75,12 @@ func (a *assembly) takeOut(thinking, rest string) {
 }
 
 // endText decides on what is still held. A reply that was cut off may never have left its thinking.
+// That is a guess, and it may as well be a handoff, so it is kept and not passed on.
 func (a *assembly) endText() {
 	a.tags.end()
 	if a.sift(); a.onset == held {
 		if a.onset = settled; a.reply.CutOff {
+			a.request.Think = func(string) {}
 			a.takeOut(a.text.String(), "")
 		}
 	}

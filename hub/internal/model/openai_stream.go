@@ -47,7 +47,7 @@ func (a *assembly) addChunk(data []byte) error {
 		return nil
 	}
 	delta := c.Choices[0].Delta
-	if err := a.stop(c.Choices[0].FinishReason); err != nil {
+	if err := a.stop(c.Choices[0].FinishReason, true); err != nil {
 		return err
 	}
 	if delta.ReasoningContent != "" {

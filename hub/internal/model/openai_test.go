@@ -36,8 +36,8 @@ func TestCallWithNoIDAndNoArgumentsDoesNotTakeTheNextOnes(t *testing.T) {
 
 func finish(reason string) string { return `data: {"choices":[{"finish_reason":"` + reason + `"}]}` }
 
-func TestOnlyAKnownGoodFinishPassesForWhole(t *testing.T) {
-	for reason, whole := range map[string]bool{"stop": true, "STOP": true, "tool_calls": true, "eos": true, "eos_token": true, "end_turn": true, "model_length": false, "sensitive": false} {
+func TestOnlyAKnownTruncationCutsAReplyOff(t *testing.T) {
+	for reason, whole := range map[string]bool{"stop": true, "STOP": true, "tool_calls": true, "eos": true, "eos_token": true, "normal": true, "length": false, "content_filter": false, "model_length": false, "sensitive": false} {
 		if reply := reads(t, `Hi||`, `"content":"Hi"`, finish(reason), "data: [DONE]"); reply.CutOff == whole {
 			t.Errorf("%s: cut off is %v", reason, reply.CutOff)
 		}

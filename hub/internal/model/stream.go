@@ -100,18 +100,21 @@ func (a *assembly) add(data []byte) error {
 	return a.decode(a, data)
 }
 
-// stop takes the reason for which a server has ended a reply. Servers make up their own, so only a known one passes for whole.
-func (a *assembly) stop(reason string) error {
+// stop takes the reason for which a server has ended a reply. unknownIsWhole is for an API whose servers make up their own.
+func (a *assembly) stop(reason string, unknownIsWhole bool) error {
 	switch reason = strings.ToLower(reason); reason {
 	case "", "null": // Some write that in every chunk.
 	case "refusal":
 		return errRefused
-	case "abort", "error", "insufficient_system_resource":
+	case "abort", "aborted", "cancelled", "error", "network_error", "timeout", "insufficient_system_resource":
 		return passing(fmt.Errorf("the server gave up on the reply (finish reason: %s)", reason))
 	case "stop", "tool_calls", "function_call", "end_turn", "tool_use", "stop_sequence", "eos", "eos_token", "end":
 		a.finished, a.reply.CutOff = true, false
-	default:
+	case "length", "model_length", "max_tokens", "max_output_tokens", "token_limit", "model_context_window_exceeded",
+		"content_filter", "sensitive", "safety", "recitation":
 		a.finished, a.reply.CutOff = true, true
+	default:
+		a.finished, a.reply.CutOff = true, !unknownIsWhole
 	}
 	return nil
 }
