@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,6 +17,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/api"
 	"github.com/hubbub/hubbub/hub/internal/cli/client"
 	"github.com/hubbub/hubbub/hub/internal/config"
+	"github.com/hubbub/hubbub/hub/internal/console"
 	"github.com/hubbub/hubbub/hub/internal/durable"
 	"github.com/hubbub/hubbub/hub/internal/refusal"
 )
@@ -77,8 +79,16 @@ func hubAddress(typed string, plain bool, allow string) (string, error) {
 		return "", refusal.Invalid.Errorf("give the hub's address, as in https://hub.example.com")
 	case config.InTheClear(u) && !plain:
 		return "", refusal.Invalid.Errorf("that would send the token over the network in plain HTTP; use https://, or %s if the network is private", allow)
+	case !isHubPath(u.Path):
+		return "", refusal.Invalid.Errorf("a hub cannot be reached under a path; if it is at %s://%s, leave the path out, or else give it a host name or a port of its own", u.Scheme, u.Host)
 	}
 	return u.Scheme + "://" + u.Host, nil
+}
+
+// isHubPath reports whether a hub at the root of its host serves a path. With any other, the root may be another's, and must not get the token.
+func isHubPath(path string) bool {
+	first, _, _ := strings.Cut(strings.TrimLeft(path, "/"), "/")
+	return slices.Contains([]string{"", "api", "mcp", "a2a", "health", "metrics"}, first) || console.HasSection(first)
 }
 
 func (a *app) login() *cobra.Command {

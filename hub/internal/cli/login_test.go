@@ -91,3 +91,17 @@ func TestAForwardedPortReachesTheHubAndReadsNothing(t *testing.T) {
 		t.Errorf("it passed on %q", seen)
 	}
 }
+
+func TestAPathThatIsNotTheHubsIsNotDroppedInSilence(t *testing.T) {
+	const root = "https://hub.example.com"
+	for _, path := range []string{"", "/", "/#code", "/mcp", "/api/", "/a2a/rep", "/conversations/12ab?cursor=3"} {
+		if got, err := hubAddress(root+path, false, ""); got != root {
+			t.Errorf("%s: got %q, %v", path, got, err)
+		}
+	}
+	for _, path := range []string{"/hubbub", "/hubbub/mcp", "/apis"} {
+		if got, err := hubAddress(root+path, false, ""); err == nil || !strings.Contains(err.Error(), "under a path") {
+			t.Errorf("%s: got %q, %v", path, got, err)
+		}
+	}
+}
