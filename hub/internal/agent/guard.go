@@ -14,20 +14,19 @@ import (
 // chosen yet, it guards for all. It fails if it cannot know what to guard.
 func (r *Runner) Guard(agent string) (*secret.Guard, error) {
 	files := r.Config.Now()
-	agents := files.Agents
-	if agent != "" {
-		a, err := files.Agent(agent)
-		if err != nil {
-			return nil, refusal.Conflict.Errorf("nothing can be sent without the never_send of %s: %v", agent, err)
-		}
-		agents = []*config.Agent{a}
-	}
-	for _, a := range agents {
-		if err := files.Unguarded(a); err != nil {
+	if agent == "" {
+		if err := files.AnyUnguarded(); err != nil {
 			return nil, err
 		}
+		return r.guard(files.Agents...), nil
 	}
-	return r.guard(agents...), nil
+	a, err := files.Agent(agent)
+	if err != nil {
+		return nil, refusal.Conflict.Errorf("nothing can be sent without the never_send of %s: %v", agent, err)
+	} else if err := files.Unguarded(a); err != nil {
+		return nil, err
+	}
+	return r.guard(a), nil
 }
 
 // guard knows the agents' never_send entries, and the hub's own secrets.
@@ -43,22 +42,27 @@ func (r *Runner) guard(agents ...*config.Agent) *secret.Guard {
 // OwnSecrets guards the hub's own secrets, and no agent's.
 func (r *Runner) OwnSecrets() *secret.Guard { return r.guard() }
 
-// keys gives the hub's own secrets, sorted. It leaves out a model's key that is only a placeholder, which would stop ordinary talk.
+// noFiles names no key, so all that is known with it is what a person has stored.
+var noFiles = &config.Config{Settings: new(config.Settings)}
+
+// keys gives the hub's own secrets, sorted. It leaves out a placeholder, unless a person has stored that and it is no model's key.
 func (r *Runner) keys(files *config.Config) []string {
 	keys := append(r.Secrets.Known(files), r.Tokens.Admin())
-	for _, server := range files.MCPServers {
-		keys = append(keys, secret.NamedKeys(server.URL)...)
-	}
 	var ofModels []string
 	for _, m := range files.Models {
-		named := secret.NamedKeys(m.URL)
-		keys, ofModels = append(keys, named...), append(ofModels, named...)
+		keys = append(keys, secret.NamedKeys(m.URL)...)
 		for _, name := range m.Secrets() {
 			ofModels = append(ofModels, r.Secrets.Key(name))
 		}
 	}
+	keys = slices.DeleteFunc(keys, func(key string) bool {
+		return secret.Placeholder(key) && (slices.Contains(ofModels, key) || !slices.Contains(r.Secrets.Known(noFiles), key))
+	})
+	for _, server := range files.MCPServers {
+		keys = append(keys, secret.NamedKeys(server.URL)...)
+	}
 	slices.Sort(keys)
-	return slices.DeleteFunc(keys, func(key string) bool { return secret.Placeholder(key) && slices.Contains(ofModels, key) })
+	return keys
 }
 
 // guards lets turns share one, since it takes kilobytes and never changes.

@@ -13,6 +13,14 @@ import (
 // marker matches one whole marker, with the emphasis that opens it.
 var marker = regexp.MustCompile(`(?i)([*_` + "`" + `]*)\[[*_ ]*(proposal|decision|handoff|close)[*_ ]*\]`)
 
+// The brackets in which a model may write a handoff's marker.
+const openers, closers = "[［【", "]］】"
+
+// hasOpener is strings.ContainsAny for the openers, which would decode each character of every token.
+func hasOpener(text string) bool {
+	return strings.Contains(text, "[") || strings.Contains(text, "［") || strings.Contains(text, "【")
+}
+
 // markers takes the type markers off both ends of a model's reply as it
 // streams. It holds back only what could still turn out to be part of one:
 // spaces, emphasis, and brackets that so far spell a type.
@@ -29,7 +37,7 @@ type markers struct {
 }
 
 func (m *markers) write(text string) {
-	if m.started && len(m.held) == 0 && !strings.Contains(text, "[") { // The usual case: only its end can matter.
+	if m.started && len(m.held) == 0 && !hasOpener(text) { // The usual case: only its end can matter.
 		plain := strings.TrimRightFunc(text, isFiller)
 		if m.held = append(m.held, text[len(plain):]...); plain != "" {
 			m.say(plain)
@@ -63,14 +71,14 @@ func isFiller(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("
 // holds reports whether r could be part of a run of markers, and notes how far it gets.
 func (m *markers) holds(r rune) bool {
 	switch {
-	case !m.open && (r == '[' || !m.started && strings.ContainsRune("［【", r)):
+	case !m.open && strings.ContainsRune(openers, r):
 		m.open, m.word = true, ""
 		return true
 	case !m.open && !m.started:
 		return !unicode.IsLetter(r) && !unicode.IsNumber(r)
 	case !m.open:
 		return isFiller(r) || m.marked && strings.ContainsRune(":：.。!", r)
-	case r == ']' && slices.Contains(types[1:], m.word):
+	case strings.ContainsRune(closers, r) && slices.Contains(types[1:], m.word):
 		m.open, m.marked = false, true
 		return true
 	case strings.ContainsRune("*_ -", r):

@@ -55,6 +55,38 @@ func TestMarkersAreFoundHoweverWrittenAndSplit(t *testing.T) {
 	}
 }
 
+func TestHandoffAmidTextIsToldFromALinkHoweverItIsSplit(t *testing.T) {
+	for text, want := range map[string]string{
+		"Let me ask. 【HANDOFF】 our limit":  "Let me ask.|our limit",
+		"Let me ask. ［Hand off］：our limit": "Let me ask.|our limit",
+		"Let me ask. 【HANDOFF：our limit】":  "Let me ask.|【HANDOFF：our limit】",
+		"Let me ask. 【HANDOFF】":            "Let me ask.|",
+		"See [handoff notes](url) 【1】":     "See [handoff notes](url) 【1】",
+		"See [handoffs]. [handoff] Limit?": "See [handoffs].|Limit?",
+	} {
+		splits := [][]string{strings.Split(text, "")}
+		for at := range text {
+			splits = append(splits, []string{text[:at], text[at:]})
+		}
+		for _, pieces := range splits {
+			got := ""
+			m := markers{found: func(string, bool) {}, say: func(s string) {
+				if before, after, found := cutAtHandoff(s); found {
+					s = before + "|" + after
+				}
+				got += s
+			}}
+			for _, piece := range pieces {
+				m.write(piece)
+			}
+			if m.end(); got != want {
+				t.Errorf("%q: got %q, want %q", pieces, got, want)
+				break
+			}
+		}
+	}
+}
+
 func FuzzMarkersIgnoreTokenBoundariesAndKeepOtherText(f *testing.F) {
 	f.Add("**[PROPOSAL]** a [close]")
 	f.Fuzz(func(t *testing.T, text string) {

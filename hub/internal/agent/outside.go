@@ -116,8 +116,9 @@ func (t *turn) checkOutgoing(text string) error {
 	for above := t; above != nil; above = above.parent { // Their files may have gone since they began.
 		agents = append(agents, above.agent)
 	}
+	var unknown error
 	if t.parent != nil || t.step != nil {
-		agents = append(agents, files.Agents...)
+		agents, unknown = append(agents, files.Agents...), files.AnyUnguarded()
 	}
 	if err := t.runner.guard().Check(text); err != nil {
 		return err
@@ -129,5 +130,5 @@ func (t *turn) checkOutgoing(text string) error {
 			return fmt.Errorf("%w in %s", err, a.Source.File)
 		}
 	}
-	return nil
+	return unknown
 }

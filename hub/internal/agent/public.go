@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
-	"strings"
 
 	"github.com/hubbub/hubbub/hub/internal/config"
 	"github.com/hubbub/hubbub/hub/internal/model"
@@ -122,8 +121,9 @@ func (t publicTurn) speakByModel(tools []tool.Tool) error {
 }
 
 // handoffWithin matches a handoff's marker amid text, which markers passes on in one piece with the filler around it.
-// As at the start of a reply, it counts however it goes on. Its groups are its opening and, if it has one, its close.
-var handoffWithin = regexp.MustCompile("(?i)(?:\\s[\\s*_`#]*)?(\\[[*_ -]*hand[*_ -]*off)([*_ ]*\\][\\s*_`:：]*)?")
+// A bracket or a colon must end the word, or it may be a link's text. Its groups are its opening and, if it has one, its close.
+var handoffWithin = regexp.MustCompile("(?i)(?:\\s[\\s*_`#]*)?([" + regexp.QuoteMeta(openers) + "][*_ -]*hand[*_ -]*off)[*_ -]*" +
+	"(?:([" + regexp.QuoteMeta(closers) + "][\\s*_`:：]*)|[:：])")
 
 // filter is the voice of a model, which it reads for markers. It starts a new paragraph if an earlier call said something.
 // Wherever a handoff's marker stands, the model takes what it writes next to be private, and so that is.
@@ -165,7 +165,7 @@ func (t publicTurn) filter(uint64) (speech, error) {
 }
 
 func cutAtHandoff(text string) (before, after string, found bool) {
-	if !strings.Contains(text, "[") {
+	if !hasOpener(text) {
 		return text, "", false
 	}
 	switch at := handoffWithin.FindStringSubmatchIndex(text); {

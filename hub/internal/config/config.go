@@ -67,8 +67,25 @@ var mentionsNeverSend = regexp.MustCompile(`(?i)never.?sen`)
 // Unguarded refuses an agent whose file has a fault and speaks of never_send:
 // its last good version may lack an entry that its person now relies on.
 func (c *Config) Unguarded(a *Agent) error {
-	if problem := c.Problems[a.Source.File]; problem != nil && mentionsNeverSend.MatchString(c.files[a.Source.File].text) {
+	if problem := c.guardProblem(a.Source.File); problem != nil {
 		return refusal.Conflict.Errorf("%s sends nothing until its file loads, since its never_send may have changed: %v", a.Name, problem)
+	}
+	return nil
+}
+
+// AnyUnguarded is Unguarded for every agent's file, also one that has never loaded and so is not among the Agents.
+func (c *Config) AnyUnguarded() error {
+	for _, file := range c.filesIn(AgentsDir) {
+		if problem := c.guardProblem(file); problem != nil {
+			return refusal.Conflict.Errorf("the never_send of every agent counts here, and that of %s is not known until it loads: %v", file, problem)
+		}
+	}
+	return nil
+}
+
+func (c *Config) guardProblem(file string) error {
+	if problem := c.Problems[file]; problem != nil && mentionsNeverSend.MatchString(c.files[file].text) {
+		return problem
 	}
 	return nil
 }

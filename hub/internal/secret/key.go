@@ -49,10 +49,10 @@ var (
 	random = regexp.MustCompile(`^[[:alnum:]]*([[:alpha:]]\d|\d[[:alpha:]])[[:alnum:]]*$|^[a-z]{20,}$`)
 )
 
-// Placeholder reports whether a key is like those that are given to a server that checks none: "ollama", "EMPTY" or "1234".
+// Placeholder reports whether a key is an ordinary word or number, which would stop ordinary talk: "ollama", "true" or "1234".
 func Placeholder(key string) bool { return len(key) < longKey && placeholder.MatchString(key) }
 
-// NamedKeys gives what a URL itself calls a key: its password, and the values of parameters such as api_key.
+// NamedKeys gives what a URL itself calls a key: its password, unless that is a placeholder, and the values of parameters such as api_key.
 func NamedKeys(address string) (keys []string) {
 	u, err := url.Parse(address)
 	if err != nil || u.Host == "" {
@@ -63,8 +63,10 @@ func NamedKeys(address string) (keys []string) {
 			keys = append(keys, values...)
 		}
 	}
-	password, _ := u.User.Password()
-	return slices.DeleteFunc(append(keys, password), func(key string) bool { return len(key) < shortestKey })
+	if password, _ := u.User.Password(); !Placeholder(password) {
+		keys = append(keys, password)
+	}
+	return slices.DeleteFunc(keys, func(key string) bool { return len(key) < shortestKey })
 }
 
 // keysIn gives those of a secret that is a URL. It takes fewer pieces than the scrubber does, since each would stop a turn.

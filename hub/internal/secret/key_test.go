@@ -34,8 +34,22 @@ func TestAnyTokenIsGuardedAndTalkOfHubbubIsNot(t *testing.T) {
 
 func TestKeyInAnyPartOfAURLIsGuarded(t *testing.T) {
 	g := NewGuard(nil, []string{
-		"https://ada:hunter@node.example/Mainnet/v1beta1/Short4Key/notifications/qwertzuiopasdfghjklyxcv?api_key=onlylowercase&version=2024-10-21",
+		"https://ada:hunter2@node.example/Mainnet/v1beta1/Short4Key/notifications/qwertzuiopasdfghjklyxcv?api_key=onlylowercase&version=2024-10-21",
 	})
-	stops(t, g, true, "It is hunter", "It is Short4Key", "It is onlylowercase", "It is qwertzuiopasdfghjklyxcv")
+	stops(t, g, true, "It is hunter2", "It is Short4Key", "It is onlylowercase", "It is qwertzuiopasdfghjklyxcv")
 	stops(t, g, false, "Ada has notifications from node.example, on mainnet v1beta1, since 2024-10-21")
+}
+
+func TestPlaceholderInAURLStopsNoTalk(t *testing.T) {
+	const address = "postgres://postgres:postgres@db.example/shop"
+	g := NewGuard(nil, []string{address})
+	stops(t, g, false, "We use Postgres.")
+	stops(t, g, true, "It is "+address)
+}
+
+func TestWhereAStreamStopsDoesNotPointAtAShortKeyInAURL(t *testing.T) {
+	g := NewGuard(nil, []string{"https://node.example/?key=x4821"})
+	if released, stopped := stream(g, strings.Split("No. Is it x4820, x4821 or x4822?", "")...); !stopped || released != "No. " {
+		t.Errorf("released %q, stopped %v", released, stopped)
+	}
 }

@@ -29,8 +29,8 @@ func NewGuard(neverSend, keys []string) *Guard {
 		}
 	}
 	for _, key := range keys {
-		g.bySentence = g.bySentence || len(key) < longKey
 		for _, one := range append(keysIn(key), key) {
+			g.bySentence = g.bySentence || len(one) < longKey
 			g.add(spelling(one), "one of the hub's own secrets")
 		}
 	}
