@@ -39,7 +39,7 @@ type cursor struct {
 func newBlocks(p *post) *blocks {
 	b := &blocks{post: p, node: evm.Node{RPC: p.RPC}, depth: uint64(p.number(p.Chain.Name + "_confirmations")), tokens: map[chain.Token]chain.Token{}}
 	if p.settings["traces"].(bool) {
-		b.tracer = &tracer{node: b.node}
+		b.tracer = &tracer{node: b.node, tries: map[uint64]int{}}
 	}
 	return b
 }
@@ -86,13 +86,17 @@ func (b *blocks) advance(ctx context.Context, at cursor, count uint64) (cursor, 
 	isWatched := func(address []byte) bool { return watched[string(address)] }
 	read, err := chain.Each(numbers, func(number uint64) (evm.Block, error) {
 		block, err := b.node.Block(ctx, number, isWatched)
-		if err == nil && b.tracer != nil {
-			block.Transfers = append(block.Transfers, b.tracer.passedOn(ctx, block, isWatched)...)
+		if err != nil || b.tracer == nil {
+			return block, err
 		}
+		passed, err := b.tracer.passedOn(ctx, block, isWatched)
+		block.Transfers = append(block.Transfers, passed...)
 		return block, err
 	})
 	if err = cmp.Or(err, ctx.Err()); err != nil { // A trace that a stop has cut short must not be passed over.
 		return at, err
+	} else if b.tracer != nil {
+		b.tracer.moveOn()
 	}
 	for _, block := range read {
 		if at.Parent != "" && block.Parent != at.Parent {

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"testing/synctest"
@@ -104,6 +105,8 @@ type counted struct {
 	news  chan string
 	// refuses has it answer a method with an error.
 	refuses sync.Map
+	// throttles has it answer each request for a trace with a 429.
+	throttles atomic.Bool
 }
 
 func startCounted(t *testing.T) *counted {
@@ -126,6 +129,11 @@ func (c *counted) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.mu.Unlock()
 	if message, refused := c.refuses.Load(call.Method); refused {
 		fmt.Fprintf(w, `{"jsonrpc": "2.0", "id": 1, "error": {"code": -32005, "message": %q}}`, message)
+		return
+	}
+	if call.Method == "debug_traceBlockByHash" && c.throttles.Load() {
+		w.Header().Set("Retry-After", "0")
+		w.WriteHeader(http.StatusTooManyRequests)
 		return
 	}
 	address, _ := url.Parse(c.URL)
@@ -154,7 +162,7 @@ func watchEVM(t *testing.T, addresses, confirmations int) (*counted, *watcher) {
 }
 
 func (c *counted) watch(t *testing.T, list string, confirmations int) *watcher {
-	w := newWatcher(t, c, list, map[string]any{"poll_seconds": 0.05, "ethereum_confirmations": confirmations})
+	w := newWatcher(t, c, list, map[string]any{"poll_seconds": 0.01, "ethereum_confirmations": confirmations})
 	w.start()
 	t.Cleanup(func() { close(c.news) })
 	<-c.news
@@ -254,6 +262,34 @@ func TestANodeThatRefusesTracesIsStillWatchedAndSoonLeftAlone(t *testing.T) {
 	if node.Pay(evmAddress(0), 2); slices.Contains(node.look(), "debug_traceBlockByHash") {
 		t.Error("it still asks for traces")
 	}
+	w.has("in native 2")
+}
+
+func TestATraceThatFailsForAWhileLosesNoTransfer(t *testing.T) {
+	node, w := watchEVM(t, 1, 1)
+	node.Relay(evmAddress(7), evmAddress(0), "00")
+	node.Pay(evmAddress(7), 1)
+	node.throttles.Store(true)
+	node.look()
+	node.throttles.Store(false)
+	node.refuses.Store("debug_traceBlockByHash", "request timed out")
+	node.look()
+	node.refuses.Clear()
+	node.look()
+	w.has("in native 1")
+}
+
+func TestANodeThatAlwaysThrottlesTracesHoldsUpTheWatchingOnlyOnce(t *testing.T) {
+	node, w := watchEVM(t, 1, 1)
+	node.throttles.Store(true)
+	node.Pay(evmAddress(0), 1)
+	for range traceTries {
+		w.has()
+		node.look()
+	}
+	w.has("in native 1")
+	node.Pay(evmAddress(0), 2)
+	node.look()
 	w.has("in native 2")
 }
 

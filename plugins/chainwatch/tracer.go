@@ -2,6 +2,9 @@ package chainwatch
 
 import (
 	"context"
+	"errors"
+	"net/http"
+	"regexp"
 	"sync"
 	"time"
 
@@ -10,7 +13,7 @@ import (
 	"github.com/hubbub/hubbub/wasm-tools/web3/evm"
 )
 
-// A node that has failed to trace so many blocks in a row is asked only after each rest.
+// A block's trace gets so many tries. A node that has failed to trace so many blocks in a row is asked only after each rest.
 const traceTries, traceRest = 8, 10 * time.Minute
 
 // tracer finds the coin that contracts pass on, where the node can tell. Where it cannot, the rest is still watched.
@@ -20,18 +23,25 @@ type tracer struct {
 	mu       sync.Mutex
 	failures int // in a row
 	failed   time.Time
+	tries    map[uint64]int // of the blocks that are being read, by number
 }
 
-func (t *tracer) passedOn(ctx context.Context, block evm.Block, watched func(address []byte) bool) []chain.Transfer {
+// passedOn fails if the block is worth reading again. It is not once the node has left one untraced, until it traces another.
+func (t *tracer) passedOn(ctx context.Context, block evm.Block, watched func(address []byte) bool) ([]chain.Transfer, error) {
 	t.mu.Lock()
 	rests := t.failures >= traceTries && time.Since(t.failed) < traceRest
 	t.mu.Unlock()
 	if rests || block.Empty {
-		return nil
+		return nil, nil
 	}
 	found, err := t.node.PassedOn(ctx, block, watched)
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if err != nil && t.failures == 0 && mayPass(err) {
+		if t.tries[block.Number]++; t.tries[block.Number] < traceTries {
+			return nil, err
+		}
+	}
 	if err != nil && t.failures == 0 && ctx.Err() == nil {
 		sdk.Log(ctx, "the coin that contracts pass on is not seen on %s from the block %d: %v", t.node.Chain.Name, block.Number, err)
 	} else if err == nil && t.failures > 0 {
@@ -40,5 +50,25 @@ func (t *tracer) passedOn(ctx context.Context, block evm.Block, watched func(add
 	if t.failures, t.failed = t.failures+1, time.Now(); err == nil {
 		t.failures = 0
 	}
-	return found
+	return found, nil
+}
+
+// moveOn says that the blocks so far have been read.
+func (t *tracer) moveOn() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	clear(t.tries)
+}
+
+var timedOut = regexp.MustCompile(`(?i)timed? ?out`)
+
+// mayPass tells a fault that may soon be over from a node's refusal to trace.
+func mayPass(err error) bool {
+	if fault, is := errors.AsType[*chain.Fault](err); is {
+		return timedOut.MatchString(fault.Message)
+	} else if status, is := errors.AsType[*sdk.StatusError](err); is {
+		return status.Status >= http.StatusInternalServerError || status.Status == http.StatusRequestTimeout
+	}
+	throttled, _ := errors.AsType[chain.Throttled](err)
+	return throttled.Wait <= traceRest
 }
