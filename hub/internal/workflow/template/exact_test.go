@@ -6,15 +6,31 @@ import (
 )
 
 func TestMisspelledFieldNeverVanishesFromAText(t *testing.T) {
-	for _, source := range []string{"user.nmae", "user?.nmae", "user['nmae']", "[user][0].nmae", "last([user])?.nmae?.first", "unset ?? user.nmae", "let f = 'nmae'; user[f]"} {
+	for _, source := range []string{"user.namme", "user?.namme", "user['namme']", "[user][0].namme", "last([user])?.namme?.first", "unset ?? user.namme", "let f = 'namme'; user[f]"} {
 		for _, text := range []any{"${{ " + source + " }}", "<${{ " + source + " }}>", Prose("<${{ " + source + " }}>")} {
-			if got, err := render(text); err == nil || !strings.Contains(err.Error(), `no field "nmae" (did you mean "name"?)`) {
+			if got, err := render(text); err == nil || !strings.Contains(err.Error(), `no field "namme" (did you mean "name"?)`) {
 				t.Errorf("%s: got %s, %v", text, got, err)
 			}
 		}
 	}
-	for _, source := range []string{"unset", "unset?.a.b", "{a: nil}.a", "list[2]", "user.nmae ?? ''", "get(user, 'nmae')", "user.nmae == nil ? '' : 'x'"} {
+	for _, source := range []string{"unset", "unset?.a.b", "{a: nil}.a", "list[2]", "user.namme ?? ''", "get(user, 'namme')", "user.namme == nil ? '' : 'x'"} {
 		if got, err := render("<${{ " + source + " }}>"); got != `"<>"` {
+			t.Errorf("%s: got %s, %v", source, got, err)
+		}
+	}
+}
+
+func TestMissThatIsAllowedForFailsNoNil(t *testing.T) {
+	const given = "let body = {comment: nil}; let items = [{urgent: false}, {}]; "
+	for _, source := range []string{
+		"body.note ?? body.comment", "body?.note?.text ?? nil", "find(items, .urgent == true)", "find(items, .tag contains 'x')?.id", "body.note != nil ? 'x' : body.comment",
+	} {
+		if got, err := render("${{ " + given + source + " }}"); got != "null" {
+			t.Errorf("%s: got %s, %v", source, got, err)
+		}
+	}
+	for _, source := range []string{"body.note ?? body.namme", "find(items, .urgent == false).namme"} {
+		if got, err := render("${{ " + given + source + " }}"); err == nil || !strings.Contains(err.Error(), `no field "namme"`) {
 			t.Errorf("%s: got %s, %v", source, got, err)
 		}
 	}

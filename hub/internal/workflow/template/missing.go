@@ -11,7 +11,7 @@ import (
 )
 
 // No expression can spell these names.
-const missName, lookName = "the miss", "to look"
+const missName, lookName, excuseName = "the miss", "to look", "to excuse"
 
 // miss is the last field that an expression has sought in an object that lacks it. expr gives nil for that, as it does for a null.
 type miss struct {
@@ -27,15 +27,24 @@ func (m *miss) Error() string {
 	return fmt.Sprintf(`there is no field %.60q%.120s; if it may be missing, add ?? ""`, m.field, hint)
 }
 
-// looking has an expression note its miss.
+// looking has an expression note its miss, and drop one that it has allowed for, by a fallback or a comparison.
 type looking struct{}
 
 func (looking) Visit(node *ast.Node) {
-	if member, is := (*node).(*ast.MemberNode); is && !member.Method {
-		switch member.Property.(type) {
+	switch n := (*node).(type) {
+	case *ast.MemberNode:
+		switch n.Property.(type) {
 		case *ast.StringNode, *ast.IdentifierNode: // These cost nothing to read twice.
-			// The object comes first, since a ?. within it jumps past this call.
-			member.Node = call(lookName, member.Node, member.Property, &ast.IdentifierNode{Value: missName})
+			if !n.Method { // The object comes first, since a ?. within it jumps past this call.
+				n.Node = call(lookName, n.Node, n.Property, &ast.IdentifierNode{Value: missName})
+			}
+		}
+	case *ast.BinaryNode:
+		switch n.Operator {
+		case "??":
+			n.Left = call(excuseName, n.Left, &ast.IdentifierNode{Value: missName})
+		case "==", "!=", "in", "contains", "startsWith", "endsWith", "matches":
+			*node = call(excuseName, n, &ast.IdentifierNode{Value: missName})
 		}
 	}
 }
@@ -49,5 +58,9 @@ func misses() []expr.Option {
 		}
 		return args[0], nil
 	}
-	return []expr.Option{expr.Patch(looking{}), expr.Function(lookName, look)}
+	excuse := func(args ...any) (any, error) {
+		*args[1].(*miss) = miss{}
+		return args[0], nil
+	}
+	return []expr.Option{expr.Patch(looking{}), expr.Function(lookName, look), expr.Function(excuseName, excuse)}
 }
