@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hubbub/hubbub/hub/internal/chat"
 	"github.com/hubbub/hubbub/hub/internal/memory"
@@ -111,4 +112,42 @@ func TestGraphThatIsCutShortDoesNotDenyAPath(t *testing.T) {
 	}
 	done, _ := m.tell("rep", "", `use memory_graph {"entity": "hub", "to": "rim"}`)
 	contains(t, done.Answer, "cut short", "!no such relation")
+}
+
+func TestForgettingOneOfTwoMergedNotesLetsTheOtherStandAgain(t *testing.T) {
+	for _, message := range []string{"Tidy up.", "I must renew the lease."} {
+		m := newMind(t)
+		code := m.note("rep", fields{"text": "The door code is 4471"})
+		lease := m.note("rep", fields{"text": "Renew the lease", "due": "in 1h", "relations": relation("lease", "needs", "renewal")})
+		m.tell("rep", "", "About the door.")
+		m.tell("rep", "", "About the lease.")
+		m.draws(message, "The door code is 4471. Renew the lease", code, lease)
+		equal(t, fmt.Sprint(m.forget(code).Notes), "2")
+		contains(t, m.finds("rep", "door code lease"), lease, "!4471")
+		equal(t, m.relations("rep", ""), "lease needs renewal")
+		m.passes(time.Hour)
+		contains(t, fmt.Sprint(m.inbox()), "Renew the lease", "!4471")
+	}
+}
+
+func TestMergeKeepsLikeRelationsOfTwoNotesOnceEach(t *testing.T) {
+	m := newMind(t)
+	both := relation("pads", "fit", "brakes")
+	acme := m.note("rep", fields{"text": "Acme supplies pads.", "relations": slices.Concat(both, relation("Acme", "supplies", "pads"))})
+	bolt := m.note("rep", fields{"text": "Bolt supplies pads.", "relations": slices.Concat(both, relation("Bolt", "supplies", "pads"))})
+	_, merged := m.draws("Tidy up who supplies pads.", "Acme supplies pads. Bolt supplies pads.", acme, bolt)
+	contains(t, fmt.Sprint(len(merged.Relations), merged.Relations), "3 [", "pads → fit → brakes", "Acme → supplies → pads", "Bolt → supplies → pads")
+}
+
+func TestAgentIsToldOfANoteThatItHadNoRoomToReplace(t *testing.T) {
+	m := newMind(t)
+	var full []fields
+	for i := range memory.MaxListed {
+		full = append(full, relation("depot", "stocks", fmt.Sprint("part ", i))...)
+	}
+	old := m.note("rep", fields{"text": "The stock list", "relations": full})
+	done, _ := m.tell("rep", "", "use memory_save "+string(store.JSON(fields{"text": "A new list", "relations": relation("Wei", "runs", "sales"), "replaces": []string{old}})))
+	contains(t, done.Answer, "no room", "does not replace")
+	done, _ = m.tell("rep", "", "use memory_save "+string(store.JSON(fields{"text": "A newer list", "replaces": []string{old, old}})))
+	contains(t, done.Answer, "Kept as", "!does not replace")
 }

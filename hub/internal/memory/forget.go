@@ -52,12 +52,43 @@ func (ms *Memories) forget(ctx context.Context, m Memory, gone *erasure) error {
 	err := ms.store.View(func(s *store.Snapshot) error { t.kin(s, m); return nil })
 	for pass := 0; pass < 2 && err == nil; pass++ { // The second is for a turn that has ended meanwhile. A later one finds its sources gone.
 		if err = ms.traceRepeats(ctx, t); err == nil {
+			err = ms.reinstate(t)
+		}
+		if err == nil {
 			// What the person named goes last, so that they can name it again after a crash.
 			all := slices.DeleteFunc(slices.Collect(maps.Values(t.doomed)), func(d doomed) bool { return d.ID == m.ID })
 			err = ms.erase(append(all, doomed{Memory: m, loss: LostAll}), gone)
 		}
 	}
 	return err
+}
+
+// reinstate lets the notes stand again that were merged into a doomed one, and are not doomed themselves.
+// It comes before the erasing, so a crash between the two loses none.
+func (ms *Memories) reinstate(t *trace) error {
+	for _, d := range t.doomed {
+		if d.loss != LostAll || d.Replaces == nil {
+			continue
+		}
+		err := ms.store.Update(func(tx *store.Tx) error {
+			orphans, heir := t.orphans(&tx.Snapshot, d.ID)
+			_, waits := approval.Find(&tx.Snapshot, heir.Reminder)
+			for _, id := range orphans {
+				ms.change(tx, id, func(n *Memory) {
+					if n.CorrectedBy = ""; !n.Due.Equal(heir.Due) {
+						return
+					} else if n.Reminder = heir.Reminder; waits { // The heir's leaves the inbox with it.
+						n.Reminder = ""
+					}
+				})
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // ForgetAll deletes all of an agent's notes and messages.

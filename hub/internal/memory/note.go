@@ -134,7 +134,7 @@ func (ms *Memories) write(tx *store.Tx, n Memory) (Memory, error) {
 			continue
 		}
 		if told.Source.How != ByHand && trust(old.Origin) >= trust(told.Origin) { // A model leaves out what it has not been shown, or overlooks.
-			heir, fits := n.succeeding(old)
+			heir, fits := n.succeeding(old, told)
 			if !fits {
 				continue
 			}

@@ -10,11 +10,11 @@ import (
 )
 
 // succeeding gives a note with what it takes over from one that it replaces: the higher importance, and the
-// entities and relations that still hold. It reports whether there is room for those.
-func (m Memory) succeeding(old Memory) (_ Memory, fits bool) {
+// entities and relations that still hold beside the note as it was told. It reports whether there is room for those.
+func (m Memory) succeeding(old, told Memory) (_ Memory, fits bool) {
 	kept := Correction{Text: &m.Text}.over(old)
 	kept.Entities = slices.Concat(m.Entities, kept.Entities)
-	kept.Relations = slices.Concat(m.Relations, slices.DeleteFunc(kept.Relations, func(r Relation) bool { return m.restates(r, old) }))
+	kept.Relations = slices.Concat(m.Relations, slices.DeleteFunc(kept.Relations, func(r Relation) bool { return told.restates(r, old) || slices.Contains(m.Relations, r) }))
 	both, err := kept.note(m.Time)
 	m.Importance, m.Entities, m.Relations = max(m.Importance, old.Importance), both.Entities, both.Relations
 	return m, err == nil
@@ -50,9 +50,8 @@ func (m Memory) absorbs(s *store.Snapshot, earlier Memory) bool {
 		source, _ := load(s, id)
 		told = append(told, source.Text)
 	}
-	marksOf := func(n Memory) prose.Words { return prose.MarksOf(fmt.Sprintln(n.Text, n.Relations)) }
-	marks := marksOf(earlier)
-	dropped := marks.Without(marksOf(m))
+	marks := earlier.marks()
+	dropped := marks.Without(m.marks())
 	taken := marks.Without(dropped).Without(prose.MarksOf(strings.Join(told, "\n")))
 	switch {
 	case m.Source.By != "" || len(taken) == 0: // A person has written it, or told all of it again.
@@ -62,3 +61,5 @@ func (m Memory) absorbs(s *store.Snapshot, earlier Memory) bool {
 	}
 	return 2*len(taken) >= len(marks) && !slices.ContainsFunc(told, prose.Retracts)
 }
+
+func (m Memory) marks() prose.Words { return prose.MarksOf(fmt.Sprintln(m.Text, m.Relations)) }

@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/hubbub/hubbub/hub/internal/agent"
 	"github.com/hubbub/hubbub/hub/internal/store"
@@ -68,15 +69,28 @@ func (ms *Memories) save(turn agent.Remembering, d Draft, publish bool) (string,
 	if n.Source = (Source{How: ByTool, Run: turn.Run, Thread: turn.Thread}); turn.Thread != "" {
 		n.Source.Memories = []string{turn.Run}
 	}
-	if n, err = store.Write(ms.store, func(tx *store.Tx) (Memory, error) { return ms.write(tx, n) }); err != nil {
+	var unreplaced []Memory
+	kept, err := store.Write(ms.store, func(tx *store.Tx) (Memory, error) {
+		kept, err := ms.write(tx, n)
+		for _, typed := range d.Replaces {
+			if old, err := ownNote(&tx.Snapshot, n.Agent, typed); err == nil && old.ID != kept.ID && !old.superseded() {
+				unreplaced = append(unreplaced, old)
+			}
+		}
+		return kept, err
+	})
+	if err != nil {
 		return "", err
 	}
-	told := fmt.Sprintf("Kept as note %.8s.", n.ID)
+	told := fmt.Sprintf("Kept as note %.8s.", kept.ID)
 	if !n.Due.IsZero() {
 		told += " Your person will be reminded at " + n.Due.In(now.Location()).Format(minutes) + "."
 	}
-	if len(n.Replaces) < len(d.Replaces) && !agent.Trusted(turn.Origin) {
+	if !agent.Trusted(turn.Origin) && slices.ContainsFunc(unreplaced, func(old Memory) bool { return !n.outranks(old) }) {
 		told += " Since you have read text from a " + turn.Origin + ", it stands beside your more trusted notes, and does not replace them."
+	}
+	if slices.ContainsFunc(unreplaced, n.outranks) {
+		told += fmt.Sprintf(" A note has at most %d relations and %d entities, so it stands beside the notes whose own it has no room for, and does not replace them.", MaxListed, 3*MaxListed)
 	}
 	return told, nil
 }

@@ -41,6 +41,22 @@ func (t *trace) heirs(s *store.Snapshot, n Memory) {
 	}
 }
 
+// orphans gives the notes that one has replaced, that are not doomed, and that live on only in a doomed heir.
+func (t *trace) orphans(s *store.Snapshot, id string) (ids []string, heir Memory) {
+	n, _ := load(s, id)
+	if heir = latest(n, func(id string) (Memory, bool) { return load(s, id) }); heir.superseded() || t.doomed[heir.ID].loss != LostAll {
+		return nil, heir
+	}
+	// What the heir has from a message that is forgotten must not come back by an older note.
+	tainted := slices.ContainsFunc(heir.Source.Memories, func(id string) bool { return t.doomed[id].loss == LostAll })
+	return slices.DeleteFunc(n.Replaces, func(id string) bool {
+		older, _ := load(s, id)
+		_, isDoomed := t.doomed[id]
+		kept := heir.absorbs(s, older) || !tainted && len(older.marks().Without(heir.marks())) == 0
+		return isDoomed || older.CorrectedBy != n.ID || !kept
+	}), heir
+}
+
 // kin dooms a memory with the notes that were drawn from it, or the messages that it and its earlier versions were drawn from.
 func (t *trace) kin(s *store.Snapshot, m Memory) {
 	t.doom(m, LostAll)

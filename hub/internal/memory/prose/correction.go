@@ -80,11 +80,14 @@ func Strike(struck []string, text, note string) []string {
 	return slices.Sorted(maps.Keys(words.Without(words.Without(setOf(struck)).Without(WordsOf(note)))))
 }
 
-// Unstruck gives a text without the sentences that have a struck word. With none, any sentence may be the wrong one.
+// Unstruck gives a text without the sentences that hold most of the struck words, or mostly consist of them. As those may be
+// of several notes, it measures by the sentence that has the most. With none, any sentence may be the wrong one.
 func Unstruck(text string, struck []string) string {
+	wrong := setOf(struck)
+	most := WordsOf(Nearest(text, wrong)).Shared(wrong)
 	var kept strings.Builder
 	for sentence := range sentences(text) {
-		if len(struck) > 0 && WordsOf(sentence).Shared(setOf(struck)) == 0 {
+		if own := WordsOf(sentence); len(struck) > 0 && 2*own.Shared(wrong) <= min(most, len(own)) {
 			kept.WriteString(sentence)
 		}
 	}

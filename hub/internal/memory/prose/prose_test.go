@@ -72,3 +72,16 @@ func TestOnlyTheSentencesThatQuoteATextAreRedacted(t *testing.T) {
 		}
 	}
 }
+
+func TestSentenceThatOnlySharesAWordWithACorrectedNoteStays(t *testing.T) {
+	for _, c := range [][3]string{
+		{"Acme's contact is Bob. Acme pays in 30 days.", "Acme's contact is Bob", "Acme pays in 30 days."},
+		{"华为的联系人是老王。华为三十天付款。", "华为的联系人是老王", "华为三十天付款。"},
+		{"Who is Acme's contact? It is Bob. I like tea.", "Acme's contact is Bob", "I like tea."},
+		{"Acme's contact is Bob. Bolt pays in 30 days. I like tea.", "Acme's contact is Bob\nBolt pays in 30 days", "I like tea."},
+	} {
+		if rest := Unstruck(c[0], Strike(nil, c[0], c[1])); rest != c[2] {
+			t.Errorf("%q gave %q", c, rest)
+		}
+	}
+}
