@@ -18,7 +18,7 @@ const ranOut = `data: {"choices":[{"finish_reason":"length"}]}`
 // spelled streams a text letter by letter, from a model that the server calls by a name.
 func spelled(served, text, end string) string {
 	lines := []string{`data: {"model":"` + served + `"}`}
-	for _, letter := range strings.Split(text, "") {
+	for letter := range strings.SplitSeq(text, "") {
 		quoted, _ := json.Marshal(letter)
 		lines = append(lines, `"content":`+string(quoted))
 	}

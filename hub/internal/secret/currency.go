@@ -2,7 +2,6 @@ package secret
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -10,8 +9,10 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// term is a word, a number or a currency sign.
-var term = lazy(`\p{Sc}|\pN+|\p{Latin}+|[^\P{L}\p{Latin}]+`)
+var latin = lazy(`^\p{Latin}`)
+
+// term is a word, a number or a currency sign. A sign takes the digits that follow it, since it is theirs.
+var term = lazy(`\p{Sc}\d*|\pN+|\p{Latin}+|[^\P{L}\p{Latin}]+`)
 
 // nation says whose currency follows, as in "HK$" or "Swiss francs". Its group is the sign.
 var nation = lazy(`(?i)\b(?:(?:us|r|hk|au?|ca?|nz|sg?|nt|mx)(\$)|(?:us|canadian|australian|swiss|british)\s)`)
@@ -26,10 +27,18 @@ func lazy(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// onlyCurrency reports whether the texts on the two sides of a number name a currency, and say nothing else.
-func onlyCurrency(before, after string) bool {
-	terms := term().FindAllString(nation().ReplaceAllString(norm.NFKC.String(before+" "+after), "$1"), -1)
-	return len(terms) > 0 && !slices.ContainsFunc(terms, func(word string) bool { return !isCurrency(word) })
+// magnitude makes the digits before it another number, as in "$2 million".
+var magnitude = lazy(`(?i)^\s*((k|m|mm|mn|bn|mio|mrd|thousand|million|billion|lakh|crore)s?\b|[千万萬亿億])`)
+
+// isAmount reports whether the texts on the two sides of a number make it an amount of money: a currency
+// stands beside it, and no other letters are joined to it, as they are in "3D CAD".
+func isAmount(before, after string) bool {
+	before, after = nation().ReplaceAllString(norm.NFKC.String(before), "$1"), nation().ReplaceAllString(norm.NFKC.String(after), "$1")
+	leading := append([]string{""}, term().FindAllString(before, -1)...)
+	lead, trail := leading[len(leading)-1], term().FindString(after)
+	joined := func(word string, touches bool) bool { return touches && latin().MatchString(word) && !isCurrency(word) }
+	return (isCurrency(lead) || isCurrency(trail)) && !magnitude().MatchString(after) &&
+		!joined(lead, strings.HasSuffix(before, lead)) && !joined(trail, strings.HasPrefix(after, trail))
 }
 
 // isCurrency takes most codes only in capitals, as "top", "all" and "try" are among them.

@@ -39,20 +39,20 @@ func literal(marks []mark) (elements []element) {
 	return elements
 }
 
-// spellings gives the patterns of a never_send entry. One that is only a number, or only an amount
+// spellings gives the patterns of a never_send entry. One that is only a number, or that has an amount
 // of money, matches by that value alone: "41.50 EUR" is in "41.5 dollars", and not in "141.50".
 func spellings(text string) (all [][]element) {
 	marks := marksOf(text)
 	var byValue []element
-	var amount []element
+	var amounts [][]element
 	for i := 0; i < len(marks); {
 		found, next := elementAt(marks, i)
 		after := ""
 		if next < len(marks) {
 			after = text[marks[next].at:]
 		}
-		if found.values != nil && onlyCurrency(text[:marks[i].at], after) {
-			amount = []element{found}
+		if found.values != nil && isAmount(text[:marks[i].at], after) {
+			amounts = append(amounts, []element{found})
 		}
 		i, byValue = next, append(byValue, found)
 	}
@@ -61,8 +61,8 @@ func spellings(text string) (all [][]element) {
 		all = append(all, serial)
 	}
 	switch isNumber := func(e element) bool { return e.values != nil }; {
-	case amount != nil:
-		return append(all, amount)
+	case amounts != nil:
+		return append(all, amounts...)
 	case len(bare) == 1 && isNumber(bare[0]):
 		return append(all, bare)
 	case slices.ContainsFunc(byValue, isNumber):
