@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hubbub/hubbub/hub"
 	"github.com/hubbub/hubbub/hub/internal/api"
@@ -69,6 +70,8 @@ func TestSavedHomesKeepOpening(t *testing.T) {
 			t.Parallel()
 			n := &node{t: t, name: "ada", home: t.TempDir(), model: modeltest.Start(echoes), log: new(logged)}
 			t.Cleanup(n.model.Close)
+			// On a later day its timers would fire, its notes fade and its runs be past retention.
+			n.clock = &simulated{now: time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC), alarms: map[chan time.Time]time.Time{}}
 			file, err := os.ReadFile(path)
 			if must(t, err); filepath.Ext(path) == ".zip" {
 				files, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
