@@ -44,8 +44,8 @@ func (s *Store) collect(ctx context.Context) error {
 
 // deletedSince gives the keys whose last version is a tombstone or a shield from after one version, and the version that it has read at.
 func (s *Store) deletedSince(version uint64) (deleted [][]byte, now uint64) {
-	txn := s.db.NewTransaction(false)
-	defer txn.Discard()
+	txn, done := s.versions.read()
+	defer done()
 	versions := txn.NewIterator(badger.IteratorOptions{AllVersions: true, SinceTs: version})
 	defer versions.Close()
 	var last []byte
@@ -61,19 +61,22 @@ func (s *Store) deletedSince(version uint64) (deleted [][]byte, now uint64) {
 
 // redelete gives those of the keys that are still deleted a shield, or else a tombstone, which then lies above any copy.
 func (s *Store) redelete(keys [][]byte, withShield bool) error {
-	txn, writes := s.db.NewTransaction(false), s.db.NewWriteBatch()
-	defer txn.Discard()
-	defer writes.Cancel()
-	for _, key := range keys {
-		item, err := txn.Get(key)
-		if errors.Is(err, badger.ErrKeyNotFound) && withShield {
-			err = writes.SetEntry(badger.NewEntry(key, nil).WithMeta(shield))
-		} else if err == nil && item.UserMeta() == shield && !withShield {
-			err = writes.Delete(key)
+	txn, done := s.versions.read()
+	defer done()
+	return s.versions.commit(func(version uint64) error {
+		writes := s.db.NewWriteBatchAt(version)
+		defer writes.Cancel()
+		for _, key := range keys {
+			item, err := txn.Get(key)
+			if errors.Is(err, badger.ErrKeyNotFound) && withShield {
+				err = writes.SetEntry(badger.NewEntry(key, nil).WithMeta(shield))
+			} else if err == nil && item.UserMeta() == shield && !withShield {
+				err = writes.Delete(key)
+			}
+			if err != nil && !errors.Is(err, badger.ErrKeyNotFound) {
+				return err
+			}
 		}
-		if err != nil && !errors.Is(err, badger.ErrKeyNotFound) {
-			return err
-		}
-	}
-	return writes.Flush()
+		return writes.Flush()
+	})
 }

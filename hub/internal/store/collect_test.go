@@ -51,7 +51,7 @@ func TestWhatIsDeletedStaysSoWhenItsFileIsRewritten(t *testing.T) {
 	spread("before")
 	remove(0)
 	check(s.Update(func(tx *Tx) error { tx.Put("later", true); return nil }))
-	old := s.db.NewTransaction(false)
+	_, done := s.versions.read()
 	remove(1)
 	remove(2)
 	before, _ := s.size()
@@ -60,7 +60,7 @@ func TestWhatIsDeletedStaysSoWhenItsFileIsRewritten(t *testing.T) {
 	if after, _ := s.size(); after >= before {
 		t.Fatalf("no file was rewritten: the store has gone from %d bytes to %d", before, after)
 	}
-	old.Discard()
+	done()
 	check(s.Update(func(tx *Tx) error { tx.Put("later", true); return nil }))
 	spread("after")
 	check(s.View(func(snapshot *Snapshot) error {

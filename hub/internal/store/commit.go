@@ -43,7 +43,7 @@ func (s *Store) commit() {
 	defer close(s.stopped)
 	for first := range s.changes {
 		s.writing.Lock()
-		b := batch{store: s, txn: s.db.NewTransaction(true)}
+		b := batch{store: s, txn: s.versions.edit()}
 		b.add(first)
 		for len(s.changes) > 0 && len(b.changes) < maxBatch {
 			b.add(<-s.changes)
@@ -76,7 +76,7 @@ func (b *batch) add(c *change) {
 	}
 	if c.err == nil && b.size+size > room {
 		c.err = b.flush() // What c read is true only if this commits.
-		*b = batch{store: b.store, txn: b.store.db.NewTransaction(true)}
+		*b = batch{store: b.store, txn: b.store.versions.edit()}
 	}
 	b.changes = append(b.changes, c)
 	if c.err != nil {
@@ -101,7 +101,7 @@ func (b *batch) flush() error {
 		b.err = b.store.checkRoom(b.bytes)
 	}
 	if b.err == nil {
-		b.err = b.txn.Commit()
+		b.err = b.store.versions.commit(func(version uint64) error { return b.txn.CommitAt(version, nil) })
 	}
 	for _, c := range b.changes {
 		if b.err != nil {

@@ -33,13 +33,14 @@ var ErrClosed = errors.New("the hub is shutting down")
 
 // Store is an open data folder. It is safe for concurrent use.
 type Store struct {
-	dir     string
-	log     *slog.Logger
-	db      *badger.DB
-	changes chan *change
-	stopped chan struct{}
-	exports atomic.Int32
-	writing sync.Mutex // held for a batch, or to keep the committer from beginning one
+	dir      string
+	log      *slog.Logger
+	db       *badger.DB
+	versions *versions
+	changes  chan *change
+	stopped  chan struct{}
+	exports  atomic.Int32
+	writing  sync.Mutex // held for a batch, or to keep the committer from beginning one
 
 	full, ballasted bool // the committer's
 	ballasting      sync.WaitGroup
@@ -63,7 +64,7 @@ func Open(dir string, log *slog.Logger) (*Store, error) {
 		return nil, err
 	}
 	// Badger's own defaults make 2 GB of sparse files, and idle at hundreds of megabytes.
-	db, err := badger.Open(badger.DefaultOptions(dir).
+	db, err := badger.OpenManaged(badger.DefaultOptions(dir).
 		WithSyncWrites(true).
 		WithDetectConflicts(false). // There is one writer.
 		WithMemTableSize(8 << 20).
@@ -77,7 +78,7 @@ func Open(dir string, log *slog.Logger) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening the store in %s: %w", dir, err)
 	}
-	s.db = db
+	s.db, s.versions = db, newVersions(db)
 	s.room.Store(newRoom())
 	go s.commit()
 	return s, nil

@@ -41,11 +41,11 @@ type Tx struct {
 // View runs read against the committed state. Like Update's apply, it must not call the Store.
 func (s *Store) View(read func(*Snapshot) error) error {
 	return s.use(func() error {
-		return s.db.View(func(txn *badger.Txn) error {
-			snapshot := Snapshot{txn: txn}
-			err := read(&snapshot)
-			return cmp.Or(snapshot.err, err)
-		})
+		txn, done := s.versions.read()
+		defer done()
+		snapshot := Snapshot{txn: txn}
+		err := read(&snapshot)
+		return cmp.Or(snapshot.err, err)
 	})
 }
 
