@@ -17,13 +17,7 @@ import (
 	"github.com/hubbub/hubbub/hub/internal/auth"
 )
 
-const (
-	heartbeat = 15 * time.Second // keeps proxies from closing a quiet stream
-	// sendBuffer stands in for the system's megabytes, so that a client that has stopped reading soon stops costing anything.
-	sendBuffer = 16 << 10
-	// wideBuffer is for the connection's next answers, which through so small a buffer would wait for each delayed acknowledgement.
-	wideBuffer = 4 << 20
-)
+const heartbeat = 15 * time.Second // keeps proxies from closing a quiet stream
 
 // connKey finds a request's connection in its context.
 type connKey struct{}
@@ -37,8 +31,7 @@ func stream[In, Event any](r router, pattern, summary string, idOf func(Event) s
 			events, err := open(ctx, who, in)
 			return &huma.StreamResponse{Body: func(c huma.Context) {
 				if conn, ok := ctx.Value(connKey{}).(tcp); ok {
-					_ = conn.SetWriteBuffer(sendBuffer)
-					defer func() { _ = conn.SetWriteBuffer(wideBuffer) }()
+					limitUnsent(conn)
 				}
 				exchangeOf(ctx).stopWaiting()
 				_, w := humago.Unwrap(c)

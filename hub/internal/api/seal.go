@@ -4,6 +4,7 @@ import (
 	"crypto/tls"
 	"io"
 	"net"
+	"syscall"
 )
 
 // SealMark, as the first byte on the plain port, says that TLS under a token's key follows. No HTTP request starts with it.
@@ -28,7 +29,7 @@ func (l sealable) Accept() (net.Conn, error) {
 type tcp interface {
 	net.Conn
 	CloseWrite() error
-	SetWriteBuffer(int) error
+	syscall.Conn
 }
 
 // sealableConn hides its TLS from the server, since the hub's address is an http:// one either way.
