@@ -126,7 +126,8 @@ func (c *Conversations) pickAgent(files *config.Config, name string) (*config.Ag
 	return nil, refusal.Invalid.Errorf("name the agent that is to speak, with --agent: %s", strings.Join(names, " or "))
 }
 
-// theirAgent gives the name of a peer's public agent as the peer spells it.
+// theirAgent gives the name of a peer's public agent as the peer spells it. A peer that
+// has only just paired has yet to list its agents, and is asked for the name as it is.
 func theirAgent(with peer.Peer, name string) (string, error) {
 	var names []string
 	for _, candidate := range with.Agents {
@@ -135,8 +136,8 @@ func theirAgent(with peer.Peer, name string) (string, error) {
 		}
 		names = append(names, candidate.Name)
 	}
-	if name == "" {
-		return "", nil
+	if name == "" || names == nil && !with.Online {
+		return name, nil
 	}
 	return "", refusal.NotFound.Errorf("%s has no public agent %q%s", with.Name, name, refusal.Hint(name, slices.Values(names)))
 }
