@@ -32,6 +32,9 @@ func (m *marker) write(text string) {
 		if r < utf8.RuneSelf {
 			m.add(unicode.ToLower(r), m.size+i)
 			continue
+		} else if isIdeograph(r) {
+			m.add(r, m.size+i)
+			continue
 		}
 		apart := unicode.Is(unicode.No, r) // The 2 of "41²" is no digit of 41.
 		m.skipped = m.skipped || apart
@@ -45,7 +48,7 @@ func (m *marker) write(text string) {
 
 func (m *marker) add(r rune, at int) {
 	switch {
-	case isPlain(r):
+	case isPlain(r), isIdeograph(r):
 	case unicode.IsSpace(r):
 		m.skipped, m.space = true, true
 		return
@@ -69,5 +72,8 @@ func (m *marker) add(r rune, at int) {
 }
 
 func isPlain(r rune) bool { return r >= 'a' && r <= 'z' || isDigit(r) }
+
+// isIdeograph is true of the common Chinese characters, each of which is its own plainest form.
+func isIdeograph(r rune) bool { return r >= 0x4E00 && r <= 0x9FFF }
 
 func isDigit(r rune) bool { return r >= '0' && r <= '9' }
