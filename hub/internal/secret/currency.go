@@ -2,6 +2,7 @@ package secret
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,13 +15,14 @@ var latin = lazy(`^\p{Latin}`)
 // term is a word, a number or a currency sign. A sign takes the digits that follow it, since it is theirs.
 var term = lazy(`\p{Sc}\d*|\pN+|\p{Latin}+|[^\P{L}\p{Latin}]+`)
 
-// nation says whose currency follows, as in "HK$" or "Swiss francs". Its group is the sign.
-var nation = lazy(`(?i)\b(?:(?:us|r|hk|au?|ca?|nz|sg?|nt|mx)(\$)|(?:us|canadian|australian|swiss|british)\s)`)
+// dollars is that sign with the letters that say whose, as in "HK$".
+var dollars = lazy(`(?i)\b(us|r|hk|au?|ca?|nz|sg?|nt|mx)\$`)
 
 // currencyName has the signs, the usual names, and the codes that are written in any case or that ISO 4217 lacks.
+// Chinese and Japanese have no spaces, so there a currency's character counts anywhere in the term.
 var currencyName = lazy(`(?i)^(\p{Sc}|usd|eur|gbp|cny|rmb|jpy|chf|cad|aud|inr|hkd|sgd|btc|eth|sol|bnb|dai|usdc|usdt|` +
 	`(dollar|buck|euro|pound|quid|cent|franc|franken|peso|rupee|rupiah|rouble|ruble|dirham|dinar|riyal|shekel|lira|crown|zloty|forint|bitcoin|ether)s?|` +
-	`yuan|renminbi|yen|won|baht|rand|reais|naira|ringgit|kron(a|e|er|or)|kr|rs|rp|rm|fr|(?-i:Ft)|zł|kč|lei|tl|руб.*|грн|美金|\p{Han}{0,3}[元圆圓円块塊币幣镑鎊원][钱錢]?)$`)
+	`yuan|renminbi|yen|won|baht|rand|reais|naira|ringgit|kron(a|e|er|or)|kr|rs|rp|rm|fr|(?-i:Ft)|zł|kč|lei|tl|руб.*|грн)$|[元圆圓円块塊币幣镑鎊원]|美金`)
 
 // lazy spares the start of every command and plugin a pattern that few need.
 func lazy(pattern string) func() *regexp.Regexp {
@@ -28,17 +30,25 @@ func lazy(pattern string) func() *regexp.Regexp {
 }
 
 // magnitude makes the digits before it another number, as in "$2 million".
-var magnitude = lazy(`(?i)^\s*((k|m|mm|mn|bn|mio|mrd|thousand|million|billion|lakh|crore)s?\b|[千万萬亿億])`)
+var magnitude = lazy(`(?i)^\s*((k|m|mm|mn|bn|mio|mrd|thousand|million|billion|lakh|crore)s?\b|[千万萬亿億]+)`)
 
-// isAmount reports whether the texts on the two sides of a number make it an amount of money: a currency
-// stands beside it, and no other letters are joined to it, as they are in "3D CAD".
-func isAmount(before, after string) bool {
-	before, after = nation().ReplaceAllString(norm.NFKC.String(before), "$1"), nation().ReplaceAllString(norm.NFKC.String(after), "$1")
+// amountOf gives the pattern of a number, with its magnitude, if the texts on its two sides make it an amount of money: a currency
+// stands beside it or one word after it, as in "900 Indian rupees", and no other letters are joined to it, as they are in "3D CAD".
+func amountOf(number element, before, after string) []element {
+	before, after = dollars().ReplaceAllLiteralString(norm.NFKC.String(before), "$"), dollars().ReplaceAllLiteralString(norm.NFKC.String(after), "$")
+	times := magnitude().FindString(after)
+	after = after[len(times):]
 	leading := append([]string{""}, term().FindAllString(before, -1)...)
-	lead, trail := leading[len(leading)-1], term().FindString(after)
+	lead, trail := leading[len(leading)-1], append(term().FindAllString(after, 2), "")
 	joined := func(word string, touches bool) bool { return touches && latin().MatchString(word) && !isCurrency(word) }
-	return (isCurrency(lead) || isCurrency(trail)) && !magnitude().MatchString(after) &&
-		!joined(lead, strings.HasSuffix(before, lead)) && !joined(trail, strings.HasPrefix(after, trail))
+	switch {
+	case !isCurrency(lead) && !slices.ContainsFunc(trail, isCurrency),
+		joined(lead, strings.HasSuffix(before, lead)), joined(trail[0], strings.HasPrefix(after, trail[0])):
+		return nil
+	case times == "":
+		return []element{number}
+	}
+	return slices.Concat([]element{number}, literal(marksOf(times)), []element{{fits: atEdge, beyond: true}})
 }
 
 // isCurrency takes most codes only in capitals, as "top", "all" and "try" are among them.

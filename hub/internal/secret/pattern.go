@@ -49,10 +49,14 @@ func spellings(text string) (all [][]element) {
 		found, next := elementAt(marks, i)
 		after := ""
 		if next < len(marks) {
-			after = text[marks[next].at:]
+			if after = text[marks[next].at:]; marks[next].skipped {
+				after = " " + after
+			}
 		}
-		if found.values != nil && isAmount(text[:marks[i].at], after) {
-			amounts = append(amounts, []element{found})
+		if found.values != nil {
+			if amount := amountOf(found, text[:marks[i].at], after); amount != nil {
+				amounts = append(amounts, amount)
+			}
 		}
 		i, byValue = next, append(byValue, found)
 	}
