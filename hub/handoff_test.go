@@ -30,6 +30,9 @@ func TestNothingAfterAHandoffMarkerReachesThePeerWhereverThatStands(t *testing.T
 		"\n[HANDOFF] PRIVATE?":                  "PRIVATE?",
 		" **[Handoff]:** PRIVATE? [CLOSE]":      "PRIVATE?",
 		"\n\n## [HAND-OFF: PRIVATE?]":           "[HAND-OFF: PRIVATE?]",
+		" [handoff - PRIVATE?]":                 "[handoff - PRIVATE?]",
+		" [Handoff to Ada] PRIVATE?":            "[Handoff to Ada] PRIVATE?",
+		" [HANDOFF NEEDED] PRIVATE?":            "[HANDOFF NEEDED] PRIVATE?",
 		"[HANDOFF] PRIVATE [HANDOFF] twice now": "PRIVATE [HANDOFF] twice now",
 	} {
 		text := "Let me check." + rest

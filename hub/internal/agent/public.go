@@ -121,9 +121,9 @@ func (t publicTurn) speakByModel(tools []tool.Tool) error {
 }
 
 // handoffWithin matches a handoff's marker amid text, which markers passes on in one piece with the filler around it.
-// A bracket or a colon must end the word, or it may be a link's text. Its groups are its opening and, if it has one, its close.
-var handoffWithin = regexp.MustCompile("(?i)(?:\\s[\\s*_`#]*)?([" + regexp.QuoteMeta(openers) + "][*_ -]*hand[*_ -]*off)[*_ -]*" +
-	"(?:([" + regexp.QuoteMeta(closers) + "][\\s*_`:：]*)|[:：])")
+// In small letters a bracket, a colon or a dash must end the word, or it may be a link's text. Its groups are its opening and, if it has one, its close.
+var handoffWithin = regexp.MustCompile("(?i)(?:\\s[\\s*_`#]*)?([" + regexp.QuoteMeta(openers) + "])[*_ -]*(?:" +
+	"hand[*_ -]*off[*_ -]*(?:([" + regexp.QuoteMeta(closers) + "][\\s*_`:：]*)|[:：–—]|- )|(?-i:H)and[*_ -]*off(?:[^a-z]|$))")
 
 // filter is the voice of a model, which it reads for markers. It starts a new paragraph if an earlier call said something.
 // Wherever a handoff's marker stands, the model takes what it writes next to be private, and so that is.
