@@ -80,14 +80,16 @@ func Strike(struck []string, text, note string) []string {
 	return slices.Sorted(maps.Keys(words.Without(words.Without(setOf(struck)).Without(WordsOf(note)))))
 }
 
-// Unstruck gives a text without the sentences that hold most of the struck words, or mostly consist of them. As those may be
-// of several notes, it measures by the sentence that has the most. With none, any sentence may be the wrong one.
+// Unstruck gives a text without the sentences that have struck words. One stays if it only mentions, in passing
+// and with no figure, a few that the sentence with the most has too. With none struck, any sentence may be the wrong one.
 func Unstruck(text string, struck []string) string {
 	wrong := setOf(struck)
-	most := WordsOf(Nearest(text, wrong)).Shared(wrong)
+	worst := WordsOf(Nearest(text, wrong)).Among(struck)
 	var kept strings.Builder
 	for sentence := range sentences(text) {
-		if own := WordsOf(sentence); len(struck) > 0 && 2*own.Shared(wrong) <= min(most, len(own)) {
+		own := WordsOf(sentence)
+		shared := own.where(func(word string) bool { return wrong[word] })
+		if len(struck) > 0 && 2*len(shared) <= min(len(worst), len(own)) && len(shared.Without(worst))+len(shared.Figures()) == 0 {
 			kept.WriteString(sentence)
 		}
 	}

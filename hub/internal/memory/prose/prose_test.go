@@ -79,6 +79,11 @@ func TestSentenceThatOnlySharesAWordWithACorrectedNoteStays(t *testing.T) {
 		{"华为的联系人是老王。华为三十天付款。", "华为的联系人是老王", "华为三十天付款。"},
 		{"Who is Acme's contact? It is Bob. I like tea.", "Acme's contact is Bob", "I like tea."},
 		{"Acme's contact is Bob. Bolt pays in 30 days. I like tea.", "Acme's contact is Bob\nBolt pays in 30 days", "I like tea."},
+		{"The door code is 4821. Give 4821 to the plumber on Monday. I like tea.", "The door code is 4821", "I like tea."},
+		{
+			"Acme's billing contact in Berlin is Bob Smith. For the new flat near the station the landlord is Joe. I like tea.",
+			"Acme's billing contact in Berlin is Bob Smith\nThe landlord is Joe", "I like tea.",
+		},
 	} {
 		if rest := Unstruck(c[0], Strike(nil, c[0], c[1])); rest != c[2] {
 			t.Errorf("%q gave %q", c, rest)
