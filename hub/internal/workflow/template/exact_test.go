@@ -29,7 +29,7 @@ func TestMissThatIsAllowedForFailsNoNil(t *testing.T) {
 			t.Errorf("%s: got %s, %v", source, got, err)
 		}
 	}
-	for _, source := range []string{"body.note ?? body.namme", "find(items, .urgent == false).namme"} {
+	for _, source := range []string{"body.note ?? body.namme", "let n = body.namme; len(items) == 2 ? n : 'x'", "find(items, .urgent == false).namme"} {
 		if got, err := render("${{ " + given + source + " }}"); err == nil || !strings.Contains(err.Error(), `no field "namme"`) {
 			t.Errorf("%s: got %s, %v", source, got, err)
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 // No expression can spell these names.
-const missName, lookName, excuseName = "the miss", "to look", "to excuse"
+const missName, lookName, copyName, excuseName = "the miss", "to look", "to copy", "to excuse"
 
 // miss is the last field that an expression has sought in an object that lacks it. expr gives nil for that, as it does for a null.
 type miss struct {
@@ -42,11 +42,16 @@ func (looking) Visit(node *ast.Node) {
 	case *ast.BinaryNode:
 		switch n.Operator {
 		case "??":
-			n.Left = call(excuseName, n.Left, &ast.IdentifierNode{Value: missName})
+			n.Left = excused(n.Left)
 		case "==", "!=", "in", "contains", "startsWith", "endsWith", "matches":
-			*node = call(excuseName, n, &ast.IdentifierNode{Value: missName})
+			*node = excused(n)
 		}
 	}
+}
+
+// excused leaves the miss as it was before a node.
+func excused(node ast.Node) ast.Node {
+	return call(excuseName, call(copyName, &ast.IdentifierNode{Value: missName}), node, &ast.IdentifierNode{Value: missName})
 }
 
 func misses() []expr.Option {
@@ -58,9 +63,10 @@ func misses() []expr.Option {
 		}
 		return args[0], nil
 	}
+	copied := func(args ...any) (any, error) { return *args[0].(*miss), nil }
 	excuse := func(args ...any) (any, error) {
-		*args[1].(*miss) = miss{}
-		return args[0], nil
+		*args[2].(*miss) = args[0].(miss)
+		return args[1], nil
 	}
-	return []expr.Option{expr.Patch(looking{}), expr.Function(lookName, look), expr.Function(excuseName, excuse)}
+	return []expr.Option{expr.Patch(looking{}), expr.Function(lookName, look), expr.Function(copyName, copied), expr.Function(excuseName, excuse)}
 }
