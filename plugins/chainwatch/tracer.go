@@ -2,6 +2,7 @@ package chainwatch
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"regexp"
@@ -62,13 +63,15 @@ func (t *tracer) moveOn() {
 
 var timedOut = regexp.MustCompile(`(?i)timed? ?out`)
 
-// mayPass tells a fault that may soon be over from a node's refusal to trace.
+// mayPass tells a fault that may soon be over from a node that will not or cannot trace the block.
 func mayPass(err error) bool {
-	if fault, is := errors.AsType[*chain.Fault](err); is {
+	if _, malformed := errors.AsType[*json.UnmarshalTypeError](err); malformed || errors.Is(err, evm.ErrPartlyTraced) {
+		return false
+	} else if fault, is := errors.AsType[*chain.Fault](err); is {
 		return timedOut.MatchString(fault.Message)
 	} else if status, is := errors.AsType[*sdk.StatusError](err); is {
 		return status.Status >= http.StatusInternalServerError || status.Status == http.StatusRequestTimeout
 	}
-	throttled, _ := errors.AsType[chain.Throttled](err)
+	throttled, _ := errors.AsType[chain.Throttled](err) // Or else the node was not reached.
 	return throttled.Wait <= traceRest
 }

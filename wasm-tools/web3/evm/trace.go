@@ -2,6 +2,7 @@ package evm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -62,6 +63,9 @@ func (n Node) passedOnIn(ctx context.Context, hash string, block uint64) ([]chai
 	return n.passedOn(&trace, hash, block, anyone), nil
 }
 
+// ErrPartlyTraced comes with what could be found in a trace that lacks some calls.
+var ErrPartlyTraced = errors.New("has not traced all of a block's calls")
+
 // PassedOn gives the coin that contracts have sent in a block, from or to the watched. That leaves no
 // log, so it takes a trace of the block: one request, which names no address, and which many nodes refuse.
 func (n Node) PassedOn(ctx context.Context, block Block, watched func(address []byte) bool) (found []chain.Transfer, err error) {
@@ -81,7 +85,7 @@ func (n Node) PassedOn(ctx context.Context, block Block, watched func(address []
 		found = append(found, n.passedOn(trace.Result, trace.TxHash.String(), block.Number, either(watched))...)
 	}
 	if !whole {
-		err = fmt.Errorf("the %s node has not traced all of a block's calls", n.Chain.Name)
+		err = fmt.Errorf("the %s node %w", n.Chain.Name, ErrPartlyTraced)
 	}
 	return found, err
 }
