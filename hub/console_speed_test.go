@@ -51,7 +51,7 @@ func BenchmarkConsolePages(b *testing.B) {
 		{"10,000 runs, last page", "/runs?cursor=100", "<tr id=", n, 100},
 		{"500 turns", "/chat/t0", `class="turn"`, n, 50},
 		{"network", "/network", `id="peer-`, ada, 1},
-		{"plugins", "/plugins", `id="plugin-`, n, 7},
+		{"plugins", "/plugins", `id="plugin-`, n, 9},
 		{"settings", "/settings", `id="model-default"`, n, 1},
 	} {
 		b.Run(c.name, func(b *testing.B) {

@@ -254,3 +254,16 @@ func TestEmbeddingsFindAParaphraseAndTheirFailureCostsNothingElse(t *testing.T) 
 	embedded()
 	contains(t, m.finds("rep", "dog"), "Max")
 }
+
+func TestFactIsRecalledFromBehindAMessageThatIsOftenRepeated(t *testing.T) {
+	t.Parallel()
+	m := newMind(t)
+	m.tell("rep", "", "The Bolt order is held up in Porto by a strike of the dockers.")
+	for range 100 {
+		m.tell("rep", "", "Check the Bolt order.")
+	}
+	context := m.recalls("rep", "Check the Bolt order again.")
+	if contains(t, context, "Porto"); strings.Count(context, "Check the Bolt order.") != 1 {
+		t.Error("the repeats are not given as one:", context)
+	}
+}

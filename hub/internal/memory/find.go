@@ -11,8 +11,12 @@ import (
 	"github.com/hubbub/hubbub/protocol/contract"
 )
 
-// excerptSize is how much is given of a long message, and of its answer.
-const excerptSize = 700
+const (
+	// excerptSize is how much is given of a long message, and of its answer.
+	excerptSize = 700
+	// Once so many leads of one score have added nothing, the older ones with that score are taken to say the same too.
+	maxRepeats = 8
+)
 
 // Found is a memory that bears on a text. Of a long message it has the passages that do.
 type Found struct {
@@ -80,20 +84,27 @@ func (f *finding) get(s *store.Snapshot, id string) (Memory, bool) {
 func (f *finding) follow(s *store.Snapshot, leads []lead) (enough bool) {
 	f.found = nil
 	get := func(id string) (Memory, bool) { return f.get(s, id) }
+	repeats := map[float64]int{} // A person may have said "go on" a thousand times.
 	for _, l := range leads {
 		if len(f.found) > f.limit+2 || l.score == 0 || !f.deliberate && len(f.found) > 0 && l.score < weakest*f.found[0].Score {
 			return true
+		} else if repeats[l.score] >= maxRepeats || slices.Contains(f.inView, l.id) {
+			continue
 		}
 		m, visible := get(l.id)
-		if !visible || slices.Contains(f.inView, l.id) {
+		if !visible {
 			continue
 		}
 		m = latest(m, get)
 		if m.superseded() || !f.deliberate && (m.fadedAt(f.now) || m.Type == Note && m.Origin == contract.OriginPeer && !l.worded) {
 			continue
 		}
+		had := len(f.found)
 		if m.Type == Note || f.addCorrections(s, m, l) {
 			f.add(len(f.found), m, l)
+		}
+		if m.Type == Message && len(f.found) == had {
+			repeats[l.score]++
 		}
 	}
 	return len(f.found) >= f.limit
