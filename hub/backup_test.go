@@ -254,7 +254,7 @@ func TestRestoreLetsNothingHappenTwice(t *testing.T) {
 	tick := func() time.Time { return get[[]workflow.Workflow](ada, "/workflows")[1].Triggers[0].Next }
 	armed := tick()
 	ada.write("workflows/watch.yaml", watch+"\nstesp: []")
-	ada.clock = &simulated{now: time.Now().Add(-time.Hour), alarms: map[chan time.Time]time.Time{}}
+	ada.clock = clockAt(time.Now().Add(-time.Hour))
 	ada.restart()
 	project := ada.project("shop", "back")
 	ada.push(project, "one")

@@ -71,7 +71,7 @@ func TestSavedHomesKeepOpening(t *testing.T) {
 			n := &node{t: t, name: "ada", home: t.TempDir(), model: modeltest.Start(echoes), log: new(logged)}
 			t.Cleanup(n.model.Close)
 			// On a later day its timers would fire, its notes fade and its runs be past retention.
-			n.clock = &simulated{now: time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC), alarms: map[chan time.Time]time.Time{}}
+			n.clock = clockAt(time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC))
 			file, err := os.ReadFile(path)
 			if must(t, err); filepath.Ext(path) == ".zip" {
 				files, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))

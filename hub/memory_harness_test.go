@@ -24,6 +24,10 @@ type simulated struct {
 	alarms map[chan time.Time]time.Time
 }
 
+func clockAt(now time.Time) *simulated {
+	return &simulated{now: now, alarms: map[chan time.Time]time.Time{}}
+}
+
 func (c *simulated) Now() time.Time {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -64,7 +68,7 @@ type mind struct {
 const remembering = "tools: [memory_*, run_code, conversation_list]\nunattended: [memory_publish]\n"
 
 func newMind(t *testing.T) *mind {
-	m := &mind{time: &simulated{now: time.Date(2030, 3, 4, 10, 0, 0, 0, time.UTC), alarms: map[chan time.Time]time.Time{}}}
+	m := &mind{time: clockAt(time.Date(2030, 3, 4, 10, 0, 0, 0, time.UTC))}
 	m.node = newNode(t, "ada", remembering+accepting, afterTools(func(c *modeltest.Call) {
 		var sent request
 		_ = json.Unmarshal([]byte(c.Body), &sent)

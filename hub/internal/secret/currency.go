@@ -48,7 +48,7 @@ func amountOf(number element, before, after string) []element {
 	case times == "":
 		return []element{number}
 	}
-	return slices.Concat([]element{number}, literal(marksOf(times)), []element{{fits: atEdge, beyond: true}})
+	return slices.Concat([]element{number}, literal(marksOf(times)), []element{wordEnd})
 }
 
 // isCurrency takes most codes only in capitals, as "top", "all" and "try" are among them.

@@ -34,8 +34,11 @@ func spelling(key string) []element {
 		return elements
 	}
 	elements[0].fits = atEdge
-	return append(elements, element{fits: atEdge, beyond: true})
+	return append(elements, wordEnd)
 }
+
+// wordEnd follows a pattern that must not go on into a longer word.
+var wordEnd = element{fits: atEdge, beyond: true}
 
 // atEdge reports whether a character does not go on with a word.
 func atEdge(marks []mark, at int) bool {
